@@ -1,0 +1,187 @@
+//! WGSL in: parsing, validation and reflection, by naga.
+
+pub(crate) mod limits;
+mod reflect;
+mod source;
+pub(crate) mod types;
+
+use std::sync::Arc;
+
+use naga::valid::{Capabilities, ModuleInfo, ShaderStages, SubgroupOperationSet, ValidationFlags, Validator};
+
+pub(crate) use reflect::Interface;
+use source::Sources;
+
+use crate::{
+    Binding, Error, ErrorKind, Pair, Program, Result, Specialization, Target, Type, library, lower, passes,
+};
+
+/// Which built-in functions a source may call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Builtins {
+    /// WGSL's own.
+    Standard,
+    /// Also those that give trilerp's ready-made operations the sampler's core. For `N` of 1, 2 and 3:
+    ///
+    /// - `trilerp_sample_Nd(texture, sampler, texel, fraction) -> vec4f` samples at `texel + fraction`,
+    ///   where texel `i` sits at `i`. The texel is an integer, so no size costs accuracy.
+    /// - `trilerp_sample_Nd_f64` does so with a fraction and a result of `f64`.
+    /// - `trilerp_store_Nd_f64(texture, at, value)` stores four `f64`.
+    Private,
+}
+
+pub(crate) struct Parsed {
+    pub sources: Sources,
+    pub module: naga::Module,
+    pub info: ModuleInfo,
+    /// One for each of naga's.
+    pub types: Vec<Option<Arc<Type>>>,
+    pub builtins: Builtins,
+}
+
+impl Parsed {
+    /// It recurses deeply: see [`limits::on_large_stack`].
+    pub fn new(sources: &[(&str, &str)], builtins: Builtins) -> Result<Self> {
+        let prelude = match builtins {
+            Builtins::Standard => String::new(),
+            Builtins::Private => library::private_declarations(sources),
+        };
+        let sources = Sources::join(sources, &prelude);
+        if let Some((range, problem)) = limits::scan(&sources.text) {
+            return Err(sources.error(ErrorKind::Invalid, problem, [(range, "")], Vec::new()));
+        }
+        let module = naga::front::wgsl::parse_str(&sources.text).map_err(|error| {
+            let labels = error.labels().filter_map(|(span, text)| Some((span.to_range()?, text)));
+            sources.error(
+                ErrorKind::Invalid,
+                error.message(),
+                labels,
+                error.notes().map(str::to_owned).collect(),
+            )
+        })?;
+        // Bindings go by name, and a barrier that only some invocations reach has a meaning here.
+        let flags =
+            ValidationFlags::all() - ValidationFlags::BINDINGS - ValidationFlags::CONTROL_FLOW_UNIFORMITY;
+        let mut validator = Validator::new(flags, Capabilities::all());
+        validator.subgroup_stages(ShaderStages::all()).subgroup_operations(SubgroupOperationSet::all());
+        let info = validator.validate(&module).map_err(|error| {
+            // naga lists causes and spans from the outermost in, and the innermost says most.
+            let outermost: &dyn std::error::Error = error.as_inner();
+            let mut causes: Vec<_> =
+                std::iter::successors(Some(outermost), |e| e.source()).map(|e| e.to_string()).collect();
+            let message = causes.pop().unwrap_or_default();
+            let span = error.spans().filter_map(|(span, _)| span.to_range()).last();
+            sources.error(
+                ErrorKind::Invalid,
+                &message,
+                span.map(|range| (range, "")),
+                causes.into_iter().take(1).collect(),
+            )
+        })?;
+        Ok(Self { types: types::convert(&module), sources, module, info, builtins })
+    }
+}
+
+impl Drop for Parsed {
+    // Dropping naga's statements recurses once for each link of an `else if` chain.
+    fn drop(&mut self) {
+        let functions = self.module.functions.iter_mut().map(|(_, function)| function);
+        let functions = functions.chain(self.module.entry_points.iter_mut().map(|entry| &mut entry.function));
+        let mut blocks: Vec<_> = functions.map(|function| std::mem::take(&mut function.body)).collect();
+        while let Some(mut block) = blocks.pop() {
+            for statement in block.iter_mut() {
+                blocks.extend(lower::inner_blocks_mut(statement).into_iter().map(std::mem::take));
+            }
+        }
+    }
+}
+
+/// Parsed and validated WGSL.
+#[derive(Clone)]
+pub struct Module(Arc<Parsed>);
+
+impl Module {
+    /// The most text in all the sources of a module.
+    pub const MAX_SOURCE_BYTES: usize = limits::MAX_SOURCE_BYTES;
+
+    /// Refuses more than [`Module::MAX_SOURCE_BYTES`].
+    pub fn check_size(bytes: usize) -> Result<()> {
+        match bytes <= Self::MAX_SOURCE_BYTES {
+            true => Ok(()),
+            false => Err(Error::invalid("the kernel is past the limit of 4 MiB of source")),
+        }
+    }
+
+    /// Parses sources, each a name and a text, as one module.
+    pub fn parse(sources: &[(&str, &str)], builtins: Builtins) -> Result<Self> {
+        Self::check_size(sources.iter().map(|(_, text)| text.len()).sum())?;
+        limits::on_large_stack(|| Parsed::new(sources, builtins)).map(|parsed| Self(Arc::new(parsed)))
+    }
+
+    /// The compute entry point of this name, or the only one.
+    pub fn entry(&self, name: Option<&str>) -> Result<Entry> {
+        let all = self.0.module.entry_points.iter().enumerate();
+        let entries: Vec<_> = all.filter(|(_, entry)| entry.stage == naga::ShaderStage::Compute).collect();
+        let names =
+            || entries.iter().map(|(_, entry)| format!("`{}`", entry.name)).collect::<Vec<_>>().join(", ");
+        let index = match (name, &entries[..]) {
+            (_, []) => {
+                return Err(Error::invalid(
+                    "the kernel has no entry point: mark a function `@compute @workgroup_size(64)`",
+                ));
+            }
+            (None, [(index, _)]) => *index,
+            (None, _) => {
+                return Err(Error::invalid(format!(
+                    "the kernel has several entry points, so name one: {}",
+                    names()
+                )));
+            }
+            (Some(name), _) => {
+                entries.iter().find(|(_, entry)| entry.name == name).map(|(index, _)| *index).ok_or_else(
+                    || Error::invalid(format!("the kernel has no entry point `{name}`; it has {}", names())),
+                )?
+            }
+        };
+        let interface = limits::on_large_stack(|| reflect::reflect(&self.0, index))?;
+        Ok(Entry { module: self.clone(), index, interface })
+    }
+}
+
+/// One compute entry point of a [`Module`].
+pub struct Entry {
+    module: Module,
+    index: usize,
+    interface: Interface,
+}
+
+impl Entry {
+    /// Its module.
+    pub fn module(&self) -> &Module {
+        &self.module
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.module.0.module.entry_points[self.index].name
+    }
+
+    /// Everything in the module that a launch can bind or set.
+    pub fn bindings(&self) -> &[Binding] {
+        &self.interface.bindings
+    }
+
+    /// Each texture that it uses, with each sampler that it uses on that texture.
+    pub fn pairs(&self) -> &[Pair] {
+        &self.interface.pairs
+    }
+
+    /// Compiles it for these bindings on this target.
+    pub fn compile(&self, specialization: &Specialization, target: &Target) -> Result<Program> {
+        limits::on_large_stack(|| {
+            let (function, workgroup_size) =
+                lower::entry_point(&self.module.0, self.index, &self.interface, specialization)?;
+            passes::run(&function, workgroup_size, specialization, target)
+        })
+    }
+}

@@ -1,0 +1,161 @@
+//! Constant folding and the identities that the builder applies. None changes a bit, except of a NaN.
+
+use super::{Builder, Pure, Scalar, Value, Values, meaning};
+
+/// What is known of a value.
+#[derive(Clone, Copy)]
+pub(super) struct Facts {
+    /// The operation that gave it, and its first and last operands.
+    pub origin: Option<(Pure, Value, Value)>,
+    /// Its bits, as an unsigned number, are never above this. It lets bounds checks go.
+    pub max: u64,
+}
+
+impl Builder {
+    fn max(&self, value: Value) -> u64 {
+        self.facts[value.index()].max
+    }
+
+    /// Its bound, if it is an integer that is never negative.
+    fn natural_max(&self, value: Value) -> Option<u64> {
+        let ty = self.ty(value);
+        (ty.is_integer() && self.max(value) <= ty.ones() >> u32::from(ty.is_signed()))
+            .then(|| self.max(value))
+    }
+
+    fn origin(&self, value: Value) -> Option<(Pure, Value, Value)> {
+        self.facts[value.index()].origin
+    }
+
+    pub(super) fn derive_facts(&self, op: Pure, operands: &[Value], ty: Scalar) -> Facts {
+        let (a, last) = (operands[0], operands[operands.len() - 1]);
+        let b = *operands.get(1).unwrap_or(&a);
+        let both = self.natural_max(a).zip(self.natural_max(b));
+        let shift = self.bits(b).map(|count| count as u32 % (ty.bytes() * 8));
+        let max = match op {
+            Pure::And => Some(self.max(a).min(self.max(b))),
+            Pure::Select => Some(self.max(a).max(self.max(b))),
+            Pure::Bitcast(_) => Some(self.max(a)),
+            Pure::Convert(_) if ty.is_integer() => self.natural_max(a),
+            Pure::Add => both.and_then(|(a, b)| a.checked_add(b)),
+            Pure::Mul => both.and_then(|(a, b)| a.checked_mul(b)),
+            Pure::Min => both.map(|(a, b)| a.min(b)),
+            Pure::Div => both.map(|(a, _)| a / self.bits(b).unwrap_or(1).max(1)),
+            Pure::Rem => both.map(|(a, b)| a.min(b.saturating_sub(1))),
+            Pure::Shr => self.natural_max(a).map(|max| max >> shift.unwrap_or(0)),
+            _ => None,
+        };
+        Facts { origin: Some((op, a, last)), max: max.unwrap_or(u64::MAX).min(ty.ones()) }
+    }
+
+    /// A simpler value for `op(operands)`, if there is one. It may reorder the operands.
+    pub(super) fn simplify(&mut self, op: Pure, operands: &mut Values) -> Option<Value> {
+        let ty = self.ty(operands[0]);
+        if let Some(bits) =
+            operands.iter().map(|&value| self.bits(value)).collect::<Option<smallvec::SmallVec<[_; 4]>>>()
+        {
+            let types: smallvec::SmallVec<[_; 4]> = operands.iter().map(|&value| self.ty(value)).collect();
+            let result = meaning::result_type(op, &types)?;
+            return Some(self.constant(result, meaning::evaluate(op, ty, &bits)?));
+        }
+        use Pure::*;
+        if matches!(op, Add | Mul | Fma | Min | Max | And | Or | Xor | Eq | Ne) {
+            operands[..2].sort_by_key(|&value| (self.bits(value).is_some(), value));
+        }
+        match (op, &operands[..]) {
+            (_, &[a]) => self.simplify_unary(op, a),
+            (Select, &[a, b, condition]) => self.simplify_select(a, b, condition),
+            (Fma, &[a, b, c]) if self.bits(c) == Some(ty.encode(-0.0)) => Some(self.pure(Mul, &[a, b])),
+            (Fma, &[a, b, c]) if self.bits(b) == Some(ty.encode(1.0)) => Some(self.pure(Add, &[a, c])),
+            (Min | Max | And | Or, &[a, b]) if a == b => Some(a),
+            (_, &[a, b]) if ty.is_float() => self.simplify_float(op, a, self.bits(b)?),
+            (_, &[a, b]) => self.simplify_integer(op, a, b),
+            _ => None,
+        }
+    }
+
+    fn simplify_unary(&mut self, op: Pure, a: Value) -> Option<Value> {
+        let ty = self.ty(a);
+        match (op, self.origin(a)) {
+            (Pure::Convert(to) | Pure::Bitcast(to), _) if to == ty => Some(a),
+            (Pure::Convert(to), _) if to.is_integer() && ty.is_integer() && to.bytes() == ty.bytes() => {
+                Some(self.pure(Pure::Bitcast(to), &[a]))
+            }
+            // By way of an `f16`, the high half is lost.
+            (Pure::Bitcast(to), Some((Pure::Bitcast(_), inner, _)))
+                if ty != Scalar::F16 && self.ty(inner).bytes() == to.bytes() =>
+            {
+                Some(self.pure(op, &[inner]))
+            }
+            (Pure::Not | Pure::Neg, Some((before, inner, _))) if before == op => Some(inner),
+            _ => None,
+        }
+    }
+
+    fn simplify_select(&mut self, a: Value, b: Value, condition: Value) -> Option<Value> {
+        if let Some(truth) = self.bits(condition) {
+            return Some(if truth != 0 { a } else { b });
+        }
+        if let Some((Pure::Not, opposite, _)) = self.origin(condition) {
+            return Some(self.pure(Pure::Select, &[b, a, opposite]));
+        }
+        match (self.ty(a), self.bits(a), self.bits(b)) {
+            _ if a == b => Some(a),
+            (Scalar::Bool, _, Some(0)) => Some(self.pure(Pure::And, &[a, condition])),
+            (Scalar::Bool, Some(1), _) => Some(self.pure(Pure::Or, &[b, condition])),
+            _ => None,
+        }
+    }
+
+    fn simplify_float(&mut self, op: Pure, a: Value, bits: u64) -> Option<Value> {
+        let ty = self.ty(a);
+        match op {
+            Pure::Mul | Pure::Div if bits == ty.encode(1.0) => Some(a),
+            Pure::Add if bits == ty.encode(-0.0) => Some(a),
+            Pure::Sub if bits == 0 => Some(a),
+            Pure::Div => {
+                let divisor =
+                    if ty == Scalar::F32 { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits) };
+                let is_power_of_two = divisor.to_bits() << 12 == 0 && (1e-30..1e30).contains(&divisor.abs());
+                let reciprocal = is_power_of_two.then(|| self.number(ty, 1.0 / divisor))?;
+                Some(self.pure(Pure::Mul, &[a, reciprocal]))
+            }
+            _ => None,
+        }
+    }
+
+    /// For integers and `bool`.
+    fn simplify_integer(&mut self, op: Pure, a: Value, b: Value) -> Option<Value> {
+        use Pure::*;
+        let (ty, bits) = (self.ty(a), self.bits(b)?);
+        let below =
+            |limit: u64| self.natural_max(a).zip(self.natural_max(b)).is_some_and(|(max, _)| max < limit);
+        let unsigned_power = !ty.is_signed() && bits.is_power_of_two();
+        Some(match (op, bits) {
+            (Add | Sub | Or | Xor | Shl | Shr, 0) | (Mul | Div, 1) => a,
+            (Mul | And, 0) => b,
+            (Or, _) if bits == ty.ones() => b,
+            (And, _) if bits & bits.wrapping_add(1) == 0 && self.max(a) <= bits => a,
+            (Min | Rem, _) if below(bits) => a,
+            (Lt, _) if below(bits) => self.bool(true),
+            (Le, _) if below(bits.saturating_add(1)) => self.bool(true),
+            (Lt, 0) if !ty.is_signed() => self.bool(false),
+            (Div, _) if unsigned_power => {
+                let shift = self.u32(bits.ilog2());
+                self.pure(Shr, &[a, shift])
+            }
+            (Rem, _) if unsigned_power => {
+                let mask = self.constant(ty, bits - 1);
+                self.pure(And, &[a, mask])
+            }
+            (Add | And, _) => {
+                let (_, inner, other) = self
+                    .origin(a)
+                    .filter(|&(before, _, other)| before == op && self.bits(other).is_some())?;
+                let merged = self.pure(op, &[other, b]);
+                self.pure(op, &[inner, merged])
+            }
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,335 @@
+//! The intermediate representation: scalar SSA with structured control flow.
+//!
+//! A [`Function`] is a tree of [`Region`]s. A region runs its statements in order and ends in a [`Jump`]
+//! to the [`Label`] of an enclosing [`Construct`], with values for that label:
+//!
+//! - A jump to a block or an `if` leaves it, and the values become its results.
+//! - A jump to a loop starts it again, and the values become its parameters. Only a jump to an outer label
+//!   leaves a loop.
+//! - A jump to [`Label::EXIT`] returns.
+//!
+//! A region has no jump only when its last statement never finishes. A value is visible from its definition
+//! to the end of its region, so whatever leaves a loop does so through a jump. Constants are visible everywhere.
+//!
+//! The first operand of every instruction that touches memory is its *guard*. Where that is false, a read
+//! gives zeros and a write does nothing. Lowering puts bounds checks there, and predication adds the mask.
+
+mod build;
+mod fold;
+pub mod meaning;
+mod op;
+mod scalar;
+mod text;
+mod verify;
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+pub(crate) use build::Builder;
+pub use op::{Argument, Atomic, Effect, Id, Op, Pure, Texel};
+pub use scalar::Scalar;
+pub(crate) use verify::verify;
+
+use crate::Type;
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub(crate) u32);
+
+        impl $name {
+            /// Its position in the function's table.
+            pub const fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// A scalar that is defined once.
+    Value
+    /// The name of a [`Construct`].
+    Label
+    /// A [`Memory`].
+    MemoryId
+    /// A [`Place`].
+    PlaceId
+}
+
+impl Label {
+    /// The end of the function.
+    pub const EXIT: Self = Self(0);
+}
+
+/// A short list of values.
+pub type Values = SmallVec<[Value; 4]>;
+
+/// The type of a [`Value`], and its bits if it is a constant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub struct Definition {
+    pub ty: Scalar,
+    pub constant: Option<u64>,
+}
+
+/// A range of bytes in the module's source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+/// Where a variable lives.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Space {
+    /// One for each invocation.
+    Private,
+    /// One for each workgroup.
+    Workgroup,
+    /// These bytes, which never change.
+    Constant(Arc<[u8]>),
+    /// Among the launch's arguments, at [`Argument::Inline`] of this binding.
+    Inline(u32),
+    /// In device memory, at [`Argument::Address`] of the binding.
+    #[allow(missing_docs)]
+    Buffer { binding: u32, written: bool },
+}
+
+/// A variable.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct Memory {
+    pub space: Space,
+    pub ty: Arc<Type>,
+}
+
+impl Memory {
+    /// Whether its contents can change during a launch.
+    pub fn is_mutable(&self) -> bool {
+        matches!(self.space, Space::Private | Space::Workgroup | Space::Buffer { written: true, .. })
+    }
+}
+
+/// One step from a type to a part of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Step {
+    /// The member or element `index`, which lies `offset` bytes in.
+    Fixed { index: u32, offset: u64 },
+    /// The element that the instruction's next operand, a `u32`, names.
+    Indexed { stride: u32 },
+}
+
+/// A typed path to a scalar or a vector in a variable.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub struct Place {
+    pub memory: MemoryId,
+    pub steps: Vec<Step>,
+    pub scalar: Scalar,
+    /// 1 for a scalar, else the length of the vector.
+    pub width: u32,
+}
+
+impl Place {
+    /// The byte offset when every index is zero.
+    pub fn offset(&self) -> u64 {
+        self.steps.iter().map(|step| if let Step::Fixed { offset, .. } = step { *offset } else { 0 }).sum()
+    }
+
+    /// The stride of each index.
+    pub fn strides(&self) -> impl Iterator<Item = u32> {
+        self.steps
+            .iter()
+            .filter_map(|step| if let Step::Indexed { stride } = step { Some(*stride) } else { None })
+    }
+
+    /// Splits the operands of a memory instruction into its guard, its indices and the rest.
+    pub fn split<'a, T: Copy>(&self, operands: &'a [T]) -> (T, &'a [T], &'a [T]) {
+        let (indices, rest) = operands[1..].split_at(self.strides().count());
+        (operands[0], indices, rest)
+    }
+}
+
+/// `results = op(operands)`
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct Instruction {
+    pub op: Op,
+    pub operands: Values,
+    pub results: Values,
+    pub span: Span,
+}
+
+/// How a region ends.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct Jump {
+    pub target: Label,
+    pub values: Values,
+}
+
+/// Statements, then a jump.
+#[derive(Clone, Debug, Default)]
+#[allow(missing_docs)]
+pub struct Region {
+    pub statements: Vec<Statement>,
+    pub jump: Option<Jump>,
+}
+
+/// The three forms of control flow.
+#[derive(Clone, Debug)]
+pub enum Control {
+    /// Runs its region once.
+    Block,
+    /// Runs its first region if the condition holds, and its second if not.
+    If(Value),
+    /// Runs its region, at first with these values for its parameters.
+    Loop(Values),
+}
+
+/// A block, an `if` or a loop.
+#[derive(Clone, Debug)]
+pub struct Construct {
+    /// Which of them it is.
+    pub control: Control,
+    /// Its name, for jumps.
+    pub label: Label,
+    /// The values that jumps to its label define: a loop's parameters, or the results of the others.
+    pub values: Values,
+    /// Two for an `if`, else one.
+    pub regions: Vec<Region>,
+}
+
+impl Construct {
+    /// Whether it is a loop.
+    pub fn is_loop(&self) -> bool {
+        matches!(self.control, Control::Loop(_))
+    }
+
+    /// The values that it reads on entry.
+    pub fn operands(&self) -> &[Value] {
+        match &self.control {
+            Control::Block => &[],
+            Control::If(condition) => std::slice::from_ref(condition),
+            Control::Loop(initial) => initial,
+        }
+    }
+}
+
+/// A step of a region.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub enum Statement {
+    Instruction(Instruction),
+    Construct(Construct),
+}
+
+/// What [`Region::walk`] meets.
+#[derive(Clone, Copy)]
+#[allow(missing_docs)]
+pub enum Node<'a> {
+    Instruction(&'a Instruction),
+    Construct(&'a Construct),
+    Jump(&'a Jump),
+}
+
+impl Region {
+    /// Visits everything in this region and those within it, in source order.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(Node<'a>)) {
+        for statement in &self.statements {
+            match statement {
+                Statement::Instruction(instruction) => visit(Node::Instruction(instruction)),
+                Statement::Construct(construct) => {
+                    visit(Node::Construct(construct));
+                    construct.regions.iter().for_each(|region| region.walk(visit));
+                }
+            }
+        }
+        if let Some(jump) = &self.jump {
+            visit(Node::Jump(jump));
+        }
+    }
+
+    /// Visits every instruction in this region and those within it.
+    pub fn for_each_instruction<'a>(&'a self, mut visit: impl FnMut(&'a Instruction)) {
+        self.walk(&mut |node| {
+            if let Node::Instruction(instruction) = node {
+                visit(instruction);
+            }
+        });
+    }
+
+    /// The number of instructions here and within for which `test` holds.
+    pub fn count(&self, test: impl Fn(&Instruction) -> bool) -> usize {
+        let mut count = 0;
+        self.for_each_instruction(|instruction| count += usize::from(test(instruction)));
+        count
+    }
+}
+
+/// A kernel, or a function of the library.
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    /// What a library function takes. A kernel has none.
+    pub parameters: Vec<Value>,
+    /// What a library function returns. A kernel has none.
+    pub returns: Vec<Scalar>,
+    /// The code.
+    pub body: Region,
+    /// One for each [`Value`].
+    pub definitions: Vec<Definition>,
+    /// One for each [`MemoryId`]. Some may be unused.
+    pub memories: Vec<Memory>,
+    /// One for each [`PlaceId`].
+    pub places: Vec<Place>,
+    /// One more than the highest [`Label`].
+    pub labels: u32,
+}
+
+impl Function {
+    /// The type of a value.
+    pub fn ty(&self, value: Value) -> Scalar {
+        self.definitions[value.index()].ty
+    }
+
+    /// The bits of a value, if it is a constant.
+    pub fn constant(&self, value: Value) -> Option<u64> {
+        self.definitions[value.index()].constant
+    }
+
+    /// A place.
+    pub fn place(&self, id: PlaceId) -> &Place {
+        &self.places[id.index()]
+    }
+
+    /// The variable that an operation touches.
+    pub fn memory_of(&self, op: Op) -> Option<MemoryId> {
+        match op {
+            Op::Load(place) | Op::Store(place) | Op::Atomic(_, place) => Some(self.place(place).memory),
+            Op::Clear(memory) => Some(memory),
+            _ => None,
+        }
+    }
+
+    /// The variables that the code touches, in order.
+    pub fn used_memories(&self) -> impl Iterator<Item = (MemoryId, &Memory)> {
+        let mut used = vec![false; self.memories.len()];
+        self.body.for_each_instruction(|instruction| {
+            if let Some(memory) = self.memory_of(instruction.op) {
+                used[memory.index()] = true;
+            }
+        });
+        (0..).map(MemoryId).zip(&self.memories).filter(move |(id, _)| used[id.index()])
+    }
+
+    /// The bytes that the used variables in `space` need, each aligned to 16.
+    pub fn bytes_in(&self, space: &Space) -> u64 {
+        let in_space = self.used_memories().filter(|(_, memory)| memory.space == *space);
+        in_space.map(|(_, memory)| memory.ty.size.next_multiple_of(16)).sum()
+    }
+}

@@ -1,0 +1,181 @@
+//! Checks that a function is well formed:
+//!
+//! - Every value is defined once, and is used only where it is visible.
+//! - Operands and results have the types that their operation takes and gives.
+//! - A jump names an enclosing label, with values of that label's types.
+//! - A region lacks a jump only after a construct that never finishes, and nothing follows such a construct.
+//! - Nothing writes memory that is declared immutable.
+
+use super::{
+    Atomic, Construct, Control, Effect, Function, Instruction, Label, Op, Region, Scalar, Statement, Texel,
+    Value, meaning,
+};
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Undefined,
+    Visible,
+    Gone,
+}
+
+struct Verifier<'a> {
+    function: &'a Function,
+    values: Vec<State>,
+    /// For each open label, its types and whether anything has jumped to it.
+    labels: Vec<Option<(Vec<Scalar>, bool)>>,
+}
+
+/// `stage` names what made the function, for the message.
+pub(crate) fn verify(function: &Function, stage: &str) -> Result<()> {
+    let mut labels = vec![None; function.labels as usize];
+    labels[Label::EXIT.index()] = Some((function.returns.clone(), false));
+    let mut verifier =
+        Verifier { function, values: vec![State::Undefined; function.definitions.len()], labels };
+    let outcome = verifier.define(&function.parameters).and_then(|()| verifier.region(&function.body));
+    outcome.map_err(|problem| {
+        Error::internal(format!("a fault in trilerp: the IR is invalid after {stage}: {problem}"))
+    })
+}
+
+impl Verifier<'_> {
+    fn types(&self, values: &[Value]) -> Vec<Scalar> {
+        values.iter().map(|&value| self.function.ty(value)).collect()
+    }
+
+    fn define(&mut self, values: &[Value]) -> Result<(), String> {
+        for &value in values {
+            let state = std::mem::replace(&mut self.values[value.index()], State::Visible);
+            if state != State::Undefined || self.function.constant(value).is_some() {
+                return Err(format!("v{} is defined twice", value.index()));
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&self, values: &[Value]) -> Result<Vec<Scalar>, String> {
+        let hidden = |value: &&Value| {
+            self.values[value.index()] != State::Visible && self.function.constant(**value).is_none()
+        };
+        match values.iter().find(hidden) {
+            Some(value) => Err(format!("v{} is used where it is not visible", value.index())),
+            None => Ok(self.types(values)),
+        }
+    }
+
+    fn hide(&mut self, values: &[Value]) {
+        values.iter().for_each(|value| self.values[value.index()] = State::Gone);
+    }
+
+    fn region(&mut self, region: &Region) -> Result<(), String> {
+        let mut reachable = true;
+        for statement in &region.statements {
+            if !reachable {
+                return Err("a statement follows a construct that never finishes".into());
+            }
+            match statement {
+                Statement::Instruction(instruction) => self.instruction(instruction).map_err(|problem| {
+                    format!("{problem}, in `{}`", self.function.instruction_text(instruction))
+                })?,
+                Statement::Construct(construct) => reachable = self.construct(construct)?,
+            }
+        }
+        if reachable != region.jump.is_some() {
+            return Err("a region must end in a jump exactly if its end can be reached".into());
+        }
+        if let Some(jump) = &region.jump {
+            let given = self.read(&jump.values)?;
+            match &mut self.labels[jump.target.index()] {
+                Some((types, reached)) if *types == given => *reached = true,
+                _ => return Err(format!("a jump does not suit L{}", jump.target.index())),
+            }
+        }
+        for statement in &region.statements {
+            self.hide(match statement {
+                Statement::Instruction(instruction) => &instruction.results,
+                Statement::Construct(construct) => &construct.values,
+            });
+        }
+        Ok(())
+    }
+
+    /// Returns whether it can finish.
+    fn construct(&mut self, construct: &Construct) -> Result<bool, String> {
+        let (given, types) = (self.read(construct.operands())?, self.types(&construct.values));
+        let (expected, regions) = match construct.control {
+            Control::Block => (vec![], 1),
+            Control::If(_) => (vec![Scalar::Bool], 2),
+            Control::Loop(_) => (types.clone(), 1),
+        };
+        let label = construct.label.index();
+        if given != expected
+            || construct.regions.len() != regions
+            || self.labels[label].replace((types, false)).is_some()
+        {
+            return Err(format!("L{label} is malformed"));
+        }
+        if construct.is_loop() {
+            self.define(&construct.values)?;
+        }
+        construct.regions.iter().try_for_each(|region| self.region(region))?;
+        let reached = self.labels[label].take().is_some_and(|(_, reached)| reached);
+        if !construct.is_loop() {
+            self.define(&construct.values)?;
+        }
+        Ok(reached && !construct.is_loop())
+    }
+
+    fn instruction(&mut self, instruction: &Instruction) -> Result<(), String> {
+        use Scalar::{Bool, F32, I32, U32, U64};
+        let Instruction { op, operands, results, .. } = instruction;
+        let given = self.read(operands)?;
+        let signature =
+            |parts: &[(Scalar, usize)]| parts.iter().flat_map(|&(ty, count)| vec![ty; count]).collect();
+        let (takes, gives): (Vec<Scalar>, Vec<Scalar>) = match *op {
+            Op::Pure(op) => {
+                (given.clone(), vec![meaning::result_type(op, &given).ok_or("the operand types are wrong")?])
+            }
+            Op::Argument(argument) => (vec![], vec![argument.ty()]),
+            Op::Id(_) => (vec![], vec![U32]),
+            Op::Load(place) | Op::Store(place) | Op::Atomic(_, place) => {
+                let place = self.function.place(place);
+                let (inputs, outputs) = match op {
+                    Op::Load(_) | Op::Atomic(Atomic::Load, _) => (0, place.width),
+                    Op::Store(_) | Op::Atomic(Atomic::Store, _) => (place.width, 0),
+                    Op::Atomic(Atomic::CompareExchange, _) => (2, 1),
+                    _ => (1, 1),
+                };
+                let takes =
+                    signature(&[(Bool, 1), (U32, place.strides().count()), (place.scalar, inputs as usize)]);
+                (takes, vec![place.scalar; outputs as usize])
+            }
+            Op::Clear(_) => (vec![Bool], vec![]),
+            Op::Texel(texel) => {
+                let offset = (if given.get(2) == Some(&U64) { U64 } else { U32 }, 1);
+                let (address, words, gives) = match texel {
+                    Texel::Load { bytes, .. } => (offset, 0, vec![U32; Texel::words(bytes)]),
+                    Texel::Store { bytes, .. } => (offset, Texel::words(bytes), vec![]),
+                    Texel::Fetch { axes } => ((I32, axes.into()), 0, vec![U32; 4]),
+                    Texel::Gather { .. } => ((F32, 2), 0, vec![U32; 4]),
+                    Texel::Filter { axes } => ((F32, axes.into()), 0, vec![F32; 4]),
+                    Texel::StoreTile { axes, bytes } => ((I32, axes.into()), Texel::words(bytes), vec![]),
+                };
+                (signature(&[(Bool, 1), (U64, 1), address, (U32, words)]), gives)
+            }
+            Op::Barrier => (vec![], vec![]),
+            Op::Any => (vec![Bool], vec![Bool]),
+            Op::Uniform => (given.clone(), given.iter().copied().take(1).collect()),
+            Op::Call(routine) => (routine.signature().0.to_vec(), routine.signature().1.to_vec()),
+        };
+        if takes != given || gives != self.types(results) {
+            return Err(format!("it should take {takes:?} and give {gives:?}"));
+        }
+        let is_immutable = |memory: super::MemoryId| !self.function.memories[memory.index()].is_mutable();
+        if op.effect(self.function) == Effect::Writes
+            && self.function.memory_of(*op).is_some_and(is_immutable)
+        {
+            return Err("it writes immutable memory".into());
+        }
+        self.define(results)
+    }
+}

@@ -1,0 +1,34 @@
+//! The compiler of trilerp. It is pure: it opens no file and calls no driver.
+//!
+//! [`Module::parse`] reads WGSL, and [`Module::entry`] describes what an entry point binds.
+//! [`Entry::compile`] takes a [`Specialization`], which says what is bound, and a [`Target`].
+//! It gives a [`Program`]: optimised [`ir`] and a launch layout, which [`print`](mod@print) turns into source.
+//!
+//! Programs should depend on the `trilerp` crate. This one follows its needs and is not stable.
+
+#![forbid(unsafe_code)]
+
+mod error;
+mod format;
+mod front;
+mod interface;
+pub mod ir;
+mod library;
+mod lower;
+mod passes;
+pub mod plan;
+pub mod print;
+mod program;
+pub mod record;
+mod sampler;
+mod specialization;
+mod target;
+
+pub use error::{Error, ErrorKind, Location, Result};
+pub use format::{Component, Format, Reading, SampleType};
+pub use front::{Builtins, Entry, Module};
+pub use interface::{Access, Binding, BindingKind, Dimension, Member, Pair, TextureType, Type, TypeKind};
+pub use program::{Geometry, Program, Slot};
+pub use sampler::{Address, Compare, Filter, Precision, Sampler, SamplerState};
+pub use specialization::{Bound, Grid, Specialization, TexelLayout, TextureState};
+pub use target::{Blocking, Target, TextureUnit};

@@ -1,0 +1,180 @@
+// WGSL's texture functions. Lowering calls these, with every coordinate padded to three axes.
+
+// What a call of `textureSample*` or `textureGather*` asks for.
+struct Request {
+    coordinate: vec3f,
+    layer: i32,
+    offset: vec3i,
+    test: Test,
+}
+
+fn on_texel(texel: i32) -> Point {
+    return Point(texel, 0.0, f32(texel) + 1.0, f32(texel) + 0.5);
+}
+
+// The cell of a request in `level`, which is a level of `t`.
+fn cell_of(t: Texture, level: Texture, s: Sampler, request: Request, kind: u32) -> Cell {
+    let size = level.image.size;
+    var layer = 0;
+    var position = request.coordinate * vec3f(size);
+    if s.texels {
+        position = select(request.coordinate, request.coordinate * (vec3f(size) / vec3f(t.image.size)), t.mipmapped);
+    }
+    if t.dimension == D2_ARRAY {
+        layer = clamp(request.layer, 0, size.z - 1);
+    }
+    if t.dimension >= CUBE {
+        let face = face_of(request.coordinate);
+        let local = on_face(face, request.coordinate);
+        position = vec3(saturate(fma(local.xy / local.z, vec2(0.5), vec2(0.5))) * f32(size.x), 0.0);
+        layer = 6 * clamp(request.layer, 0, size.z / 6 - 1) + face;
+    }
+
+    var cell = Cell(locate(position.x, size.x, request.offset.x, kind, s.address.x), on_texel(0), on_texel(layer));
+    if t.blended.y {
+        cell.y = locate(position.y, size.y, request.offset.y, kind, s.address.y);
+    }
+    if t.blended.z {
+        cell.z = locate(position.z, size.z, request.offset.z, kind, s.address.z);
+    }
+    if (t.dimension >= CUBE) & (kind == NEAREST) {
+        cell.x.texel = min(cell.x.texel, size.x - 1);
+        cell.y.texel = min(cell.y.texel, size.x - 1);
+    }
+    return cell;
+}
+
+fn texture_sample(t: Texture, s: Sampler, request: Request, lod: f32) -> vec4f {
+    if !(t.present & s.present) {
+        return vec4f();
+    }
+    var level = 0.0f;
+    if t.mipmapped {
+        level = clamp(lod, 0.0, f32(t.image.levels - 1));
+        level = select(level, floor(level + 0.5), s.nearest_mip);
+    }
+    let upper = level - floor(level);
+    var total = Color(-0.0);
+    for (var step = 0; step < 1 + i32(upper > 0.0); step++) {
+        let source = at_level(t, i32(level) + step);
+        let value = sample_cell(source, s, cell_of(t, source, s, request, s.kind), request.test);
+        // This keeps a value that both levels share, such as a missing alpha.
+        total = select(fma(Color(Real(upper)), value, fma(Color(Real(-upper)), total, total)), value, step == 0);
+    }
+    return vec4f(total);
+}
+
+// The private built-ins: `texel + fraction` is an index coordinate.
+fn sample_at_index(t: Texture, s: Sampler, texel: vec3i, fraction: vec3<Real>) -> Color {
+    let size = t.image.size;
+    var cell = Cell(locate_index(texel.x, fraction.x, size.x, s.kind, s.address.x), on_texel(0), on_texel(0));
+    if t.blended.y {
+        cell.y = locate_index(texel.y, fraction.y, size.y, s.kind, s.address.y);
+    }
+    if t.blended.z {
+        cell.z = locate_index(texel.z, fraction.z, size.z, s.kind, s.address.z);
+    }
+    return sample_cell(t, s, cell, Test());
+}
+
+fn level_of_gradients(t: Texture, s: Sampler, coordinate: vec3f, across: vec3f, down: vec3f) -> f32 {
+    let size = select(vec3f(t.image.size), vec3(1.0), s.texels);
+    var a = across;
+    var b = down;
+    if t.dimension >= CUBE {
+        let face = face_of(coordinate);
+        a = gradient_on_face(on_face(face, coordinate), on_face(face, across));
+        b = gradient_on_face(on_face(face, coordinate), on_face(face, down));
+    }
+    a *= size;
+    b *= size;
+    return 0.5 * log2(max(dot(a, a), dot(b, b)));
+}
+
+// The change in a face's normalised coordinates, by the quotient rule.
+fn gradient_on_face(point: vec3f, change: vec3f) -> vec3f {
+    return vec3(0.5 * fma(vec2(-change.z), point.xy / point.z, change.xy) / point.z, 0.0);
+}
+
+fn clamp_to_edge(t: Texture, s: Sampler, coordinate: vec3f) -> vec3f {
+    let size = vec3f(t.image.size);
+    let whole = select(vec3(1.0), size, s.texels);
+    let half_texel = 0.5 * whole / size;
+    return clamp(coordinate, half_texel, whole - half_texel);
+}
+
+fn with_missing_integers(t: Texture, value: vec4u) -> vec4u {
+    return select(vec4u(0u, 0u, 0u, 1u), value, CHANNEL_NUMBERS < vec4(t.channels));
+}
+
+// The bits of one tap of a gather.
+fn gathered(t: Texture, s: Sampler, taps: Footprint, step: vec3i, test: Test, integers: bool) -> vec4u {
+    if integers {
+        let border = select(vec4u(s.border), bitcast<vec4u>(vec4i(s.border)), t.is_signed);
+        return with_missing_integers(t, select(decode_integers(t, tap_bits(t, taps, step, 0)), border, is_border(taps, step)));
+    }
+    var value = tap(t, s, taps, step, test);
+    if !test.enabled {
+        value = with_missing_channels(t, select(apply_scale(t, value), s.border, is_border(taps, step)));
+    }
+    return bitcast<vec4u>(vec4f(value));
+}
+
+fn texture_gather(t: Texture, s: Sampler, request: Request, component: u32, integers: bool) -> vec4u {
+    var result = vec4u();
+    if t.present & s.present {
+        let taps = footprint_of(t, s, cell_of(t, t, s, request, LINEAR), 2);
+        for (var place = 0; place < 4 + t.image.opaque_zero; place++) {
+            let step = vec3(vec4i(0, 1, 1, 0)[place], i32(place < 2), 0);
+            let value = gathered(t, s, taps, step, request.test, integers)[component];
+            result = select(result, vec4(value), vec4i(CHANNEL_NUMBERS) == vec4(place));
+        }
+    }
+    return result;
+}
+
+// Whether a texel exists. Axes that the texture lacks are not looked at.
+fn holds(t: Texture, at: vec3i) -> bool {
+    let inside = bitcast<vec3u>(at) < bitcast<vec3u>(t.image.size);
+    return inside.x & (inside.y | (t.dimension == D1)) & (inside.z | (t.dimension < D3));
+}
+
+fn has_level(t: Texture, level: i32) -> bool {
+    return t.present & (u32(level) < select(1u, u32(t.image.levels), t.mipmapped));
+}
+
+fn texture_load(t: Texture, at: vec3i, level: i32, integers: bool) -> vec4u {
+    if !has_level(t, level) {
+        return vec4u();
+    }
+    let source = at_level(t, level);
+    if !holds(source, at) {
+        return vec4u();
+    }
+    let bits = read_texel(source, at);
+    if integers {
+        return with_missing_integers(t, decode_integers(t, bits));
+    }
+    return bitcast<vec4u>(vec4f(with_missing_channels(t, apply_scale(t, decode(t, bits)))));
+}
+
+// The size of a level, its layers or cubes in the third place, and the number of levels.
+fn texture_measures(t: Texture, level: i32) -> vec4u {
+    if !has_level(t, level) {
+        return vec4u();
+    }
+    let size = max(bitcast<vec3u>(t.image.size) >> select(vec3u(), vec3(u32(level)), t.blended), vec3(1u));
+    return vec4(size.xy, size.z / select(1u, 6u, t.dimension >= CUBE), u32(t.image.levels));
+}
+
+fn store_float(t: Texture, at: vec3i, value: Color) {
+    if holds(t, at) {
+        write_texel(t, at, encode(t, value));
+    }
+}
+
+fn store_integer(t: Texture, at: vec3i, value: vec4u) {
+    if holds(t, at) {
+        write_texel(t, at, encode_integers(t, value));
+    }
+}

@@ -1,0 +1,142 @@
+// The sampler's core: a weighted sum of taps, in one order for every path and device.
+
+// A point in one level. Along an axis that is not blended, only the texel counts.
+struct Cell {
+    x: Point,
+    y: Point,
+    z: Point,
+}
+
+// The taps of a filter.
+struct Footprint {
+    x: Taps,
+    y: Taps,
+    z: Taps,
+    // The first tap before any address mode, and the corner between it and the next.
+    first: vec3i,
+    corner: vec2f,
+    gathers: bool,
+}
+
+// A depth comparison, which turns each tap into 0 or 1.
+struct Test {
+    enabled: bool,
+    reference: f32,
+}
+
+fn width_of(kind: u32) -> i32 {
+    return select(select(4, 2, kind == LINEAR), 1, kind == NEAREST);
+}
+
+fn weights_of(kind: u32, f: Real) -> Color {
+    let g = 1.0 - f;
+    if kind <= LINEAR {
+        return select(Color(g, f, 0.0, 0.0), Color(1.0), kind == NEAREST);
+    }
+    let t = vec2(f, g);
+    let squares = t * t;
+    if kind == BSPLINE {
+        let inner = fma(squares, fma(t, vec2<Real>(0.5), vec2<Real>(-1.0)), vec2<Real>(2.0 / 3.0));
+        let outer = squares * (t * (1.0 / 6.0));
+        return Color(outer.y, inner, outer.x);
+    }
+    let a = select(Real(-0.75), Real(-0.5), kind == CATMULL_ROM);
+    let inner = fma(fma(vec2(a + 2.0), t, vec2(-a - 3.0)), squares, vec2<Real>(1.0));
+    let outer = squares * (a * t.yx);
+    return Color(outer.y, inner, outer.x);
+}
+
+fn footprint_of(t: Texture, s: Sampler, cell: Cell, width: i32) -> Footprint {
+    let before = i32(width == 4);
+    let first = vec3(cell.x.texel, cell.y.texel, cell.z.texel) - select(vec3i(), vec3(before), t.blended);
+    var y = Taps(vec4(first.y), vec4(false));
+    var z = Taps(vec4(first.z), vec4(false));
+    if t.blended.y {
+        y = taps_from(first.y, t.image.size.y, s.address.y);
+    }
+    if t.blended.z {
+        z = taps_from(first.z, t.image.size.z, s.address.z);
+    }
+    let corner = vec2(cell.x.corner, cell.y.corner) - f32(before);
+    return Footprint(taps_from(first.x, t.image.size.x, s.address.x), y, z, first, corner, (t.ways & GATHER) != 0u);
+}
+
+fn is_border(taps: Footprint, step: vec3i) -> bool {
+    return taps.x.outside[step.x] | taps.y.outside[step.y] | taps.z.outside[step.z];
+}
+
+fn tap_bits(t: Texture, taps: Footprint, step: vec3i, which: i32) -> Bits {
+    if t.dimension >= CUBE {
+        return read_texel(t, cube_texel(taps.first + step, t.image.size.x, which));
+    }
+    if taps.gathers {
+        // Adding -0 changes no bit, so the addition folds away for the first gather.
+        let shift = select(vec2(-0.0f), vec2(2.0f), step.xy >= vec2(2));
+        return gather_texel(t, taps.corner + shift, step.xy & vec2(1));
+    }
+    return read_texel(t, vec3(taps.x.index[step.x], taps.y.index[step.y], taps.z.index[step.z]));
+}
+
+fn passes(s: Sampler, reference: f32, depth: Real) -> Color {
+    let texel = f32(depth);
+    // Against a NaN, only the tests pass that pass both less and greater: not-equal and always.
+    let needed = select(select(select(5u, 4u, reference > texel), 2u, reference == texel), 1u, reference < texel);
+    return Color(Real((s.comparison & needed) == needed));
+}
+
+// The value of one tap: decoded and not yet scaled, or else the outcome of the test.
+fn tap(t: Texture, s: Sampler, taps: Footprint, step: vec3i, test: Test) -> Color {
+    let is_corner = (t.dimension >= CUBE) & is_off_corner(taps.first + step, t.image.size.x);
+    var sum = Color(-0.0);
+    for (var which = 0; which < select(1, 3, is_corner); which++) {
+        let value = decode(t, tap_bits(t, taps, step, which));
+        if test.enabled {
+            sum += passes(s, test.reference, select(apply_scale(t, value).x, s.border.x, is_border(taps, step)));
+        } else {
+            sum += select(value, s.border * scale_of(t), is_border(taps, step));
+        }
+    }
+    if is_corner {
+        return sum / 3.0;
+    }
+    return sum;
+}
+
+fn is_all_border(taps: Taps, width: i32) -> bool {
+    return all(taps.outside | (vec4i(CHANNEL_NUMBERS) >= vec4(width)));
+}
+
+fn blend_in_kernel(t: Texture, s: Sampler, cell: Cell, test: Test) -> Color {
+    let width = width_of(s.kind);
+    let taps = footprint_of(t, s, cell, width);
+    let counts = select(vec3(1), vec3(width + t.image.opaque_zero), t.blended);
+    let along_x = weights_of(s.kind, cell.x.fraction);
+    let along_y = select(Color(1.0), weights_of(s.kind, cell.y.fraction), t.blended.y);
+    let along_z = select(Color(1.0), weights_of(s.kind, cell.z.fraction), t.blended.z);
+
+    // A sum that starts from -0 starts with its first product, unchanged.
+    var total = Color(-0.0);
+    for (var z = 0; z < counts.z; z++) {
+        var plane = Color(-0.0);
+        for (var y = 0; y < counts.y; y++) {
+            var row = Color(-0.0);
+            for (var x = 0; x < counts.x; x++) {
+                row = fma(Color(along_x[x]), tap(t, s, taps, vec3(x, y, z), test), row);
+            }
+            plane = fma(Color(along_y[y]), row, plane);
+        }
+        total = fma(Color(along_z[z]), plane, total);
+    }
+    if test.enabled {
+        return total;
+    }
+    let is_outside = is_all_border(taps.x, width) | is_all_border(taps.y, width) | is_all_border(taps.z, width);
+    return select(apply_scale(t, total), s.border, is_outside);
+}
+
+fn sample_cell(t: Texture, s: Sampler, cell: Cell, test: Test) -> Color {
+    if hardware_blends(t, s, cell) {
+        return with_missing_channels(t, blend_in_hardware(t, s, cell));
+    }
+    return with_missing_channels(t, blend_in_kernel(t, s, cell, test));
+}

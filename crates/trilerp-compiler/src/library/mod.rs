@@ -1,0 +1,172 @@
+//! The library: WGSL that is parsed once, lowered a function at a time, and linked to kernels in the IR.
+
+mod primitive;
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use primitive::Primitive;
+
+use crate::front::Parsed;
+use crate::ir::{Function, Scalar};
+use crate::{Builtins, Error, Result, lower, passes};
+
+/// A module of the library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Library {
+    Maths,
+    /// The sampler, blending in `f32`.
+    Sampler32,
+    /// The same source, blending in `f64`.
+    Sampler64,
+}
+
+macro_rules! sources {
+    ($($name:literal)*) => { [$(($name, include_str!($name))),*] };
+}
+
+const MATHS: [(&str, &str); 1] = sources!("maths.wgsl");
+const SAMPLER: [(&str, &str); 10] = sources!(
+    "primitives.wgsl" "state.wgsl" "table.wgsl" "texel.wgsl" "encoding.wgsl"
+    "address.wgsl" "cube.wgsl" "filter.wgsl" "hardware.wgsl" "builtins.wgsl"
+);
+
+struct Loaded {
+    parsed: Parsed,
+    names: FxHashMap<String, u16>,
+    routines: Vec<Declared>,
+}
+
+struct Declared {
+    handle: naga::Handle<naga::Function>,
+    takes: Vec<Scalar>,
+    gives: Vec<Scalar>,
+    lowered: OnceLock<Result<Function>>,
+}
+
+impl Library {
+    fn loaded(self) -> Result<&'static Loaded> {
+        static LOADED: [OnceLock<Result<Loaded>>; 3] = [const { OnceLock::new() }; 3];
+        let ours = |error: &Error| Error::internal(format!("a fault in trilerp's library: {error}"));
+        LOADED[self as usize].get_or_init(|| self.load()).as_ref().map_err(ours)
+    }
+
+    fn load(self) -> Result<Loaded> {
+        let sampler = |real| [&[("real.wgsl", real)], &SAMPLER[..]].concat();
+        let sources = match self {
+            Self::Maths => MATHS.to_vec(),
+            Self::Sampler32 => sampler("enable wgpu_f64; alias Real = f32; const REAL_IS_F64 = false;"),
+            Self::Sampler64 => sampler("enable wgpu_f64; alias Real = f64; const REAL_IS_F64 = true;"),
+        };
+        let parsed = Parsed::new(&sources, Builtins::Standard)?;
+        let scalars = |ty: naga::Handle<naga::Type>| {
+            parsed.types[ty.index()].iter().flat_map(|ty| lower::scalars_of(ty))
+        };
+        let (mut names, mut routines) = (FxHashMap::default(), Vec::new());
+        for (handle, function) in parsed.module.functions.iter() {
+            names.insert(function.name.clone().unwrap_or_default(), routines.len() as u16);
+            routines.push(Declared {
+                handle,
+                takes: function.arguments.iter().flat_map(|argument| scalars(argument.ty)).collect(),
+                gives: function.result.iter().flat_map(|result| scalars(result.ty)).collect(),
+                lowered: OnceLock::new(),
+            });
+        }
+        Ok(Loaded { parsed, names, routines })
+    }
+}
+
+/// A function of the library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Routine {
+    library: Library,
+    index: u16,
+}
+
+/// What a call of a routine becomes.
+pub(crate) enum Body {
+    Primitive(Primitive),
+    Function(&'static Function),
+}
+
+impl Routine {
+    /// A sampler function whose name starts with `maths_` stands for the maths library's.
+    pub(crate) fn find(library: Library, name: &str) -> Result<Self> {
+        let (library, name) =
+            name.strip_prefix("maths_").map_or((library, name), |name| (Library::Maths, name));
+        let index = library.loaded()?.names.get(name);
+        index
+            .map(|&index| Self { library, index })
+            .ok_or_else(|| Error::internal(format!("the library lacks `{name}`")))
+    }
+
+    fn declared(self) -> (&'static Parsed, &'static Declared) {
+        let loaded = self.library.loaded().expect("a routine is found only in a loaded library");
+        (&loaded.parsed, &loaded.routines[usize::from(self.index)])
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        let (parsed, declared) = self.declared();
+        parsed.module.functions[declared.handle].name.as_deref().unwrap_or_default()
+    }
+
+    /// The types that it takes and gives.
+    pub(crate) fn signature(self) -> (&'static [Scalar], &'static [Scalar]) {
+        let (_, declared) = self.declared();
+        (&declared.takes, &declared.gives)
+    }
+
+    pub(crate) fn body(self) -> Result<Body> {
+        if let Some(primitive) = Primitive::named(self.name()) {
+            return Ok(Body::Primitive(primitive));
+        }
+        let (parsed, declared) = self.declared();
+        let lower = || {
+            passes::prepare_routine(&lower::routine(
+                parsed,
+                self.library,
+                &parsed.module.functions[declared.handle],
+            )?)
+        };
+        declared
+            .lowered
+            .get_or_init(lower)
+            .as_ref()
+            .map(Body::Function)
+            .map_err(|error| error.clone().about(self.name()))
+    }
+}
+
+/// Declares those of [`Builtins::Private`] that the sources mention. The bodies only tell naga what is used.
+pub(crate) fn private_declarations(sources: &[(&str, &str)]) -> String {
+    let mut text = String::new();
+    for axes in 1..=3 {
+        let vector =
+            |scalar: &str| if axes == 1 { scalar.to_owned() } else { format!("vec{axes}<{scalar}>") };
+        let (point, index, position) = (vector("f32"), vector("i32"), vector("u32"));
+        let mut declare = |name: String, rest: String| {
+            if sources.iter().any(|(_, source)| source.contains(&format!("{name}("))) {
+                text += &format!("fn {name}{rest}\n");
+            }
+        };
+        for (suffix, real) in [("", "f32"), ("_f64", "f64")] {
+            declare(
+                format!("trilerp_sample_{axes}d{suffix}"),
+                format!(
+                    "(t: texture_{axes}d<f32>, s: sampler, texel: {index}, fraction: {}) -> vec4<{real}> \
+                     {{ return vec4<{real}>(textureSampleLevel(t, s, {point}(), 0.0)); }}",
+                    vector(real)
+                ),
+            );
+        }
+        declare(
+            format!("trilerp_store_{axes}d_f64"),
+            format!(
+                "(t: texture_storage_{axes}d<rgba32float, write>, at: {position}, value: vec4<f64>) \
+                 {{ textureStore(t, at, vec4f()); }}"
+            ),
+        );
+    }
+    text
+}

@@ -1,0 +1,174 @@
+//! An entry point: its workgroup size, its variables and its built-in inputs.
+
+use naga::{AddressSpace, BuiltIn, Handle, TypeInner};
+
+use super::statement::inner_blocks;
+use super::{Lowerer, Operand, Subject, fault};
+use crate::front::{Interface, Parsed, limits};
+use crate::ir::{Function, Id, Label, Op, Pure, Scalar, Space, Value, Values};
+use crate::{BindingKind, Bound, Result, Specialization};
+
+/// naga's expressions and statements that, at most, make one instruction.
+const NODES_PER_INSTRUCTION: usize = 4;
+
+/// Returns the kernel and its workgroup size.
+pub(crate) fn entry_point(
+    parsed: &Parsed,
+    index: usize,
+    interface: &Interface,
+    specialization: &Specialization,
+) -> Result<(Function, [u32; 3])> {
+    let (module, entry) = (&parsed.module, &parsed.module.entry_points[index]);
+    limits::check_instructions(inlined_nodes(module, &entry.function) / NODES_PER_INSTRUCTION)?;
+    let subject = Subject::Kernel { interface, bound: &specialization.bindings };
+    let mut lowerer = Lowerer::new(parsed, subject, specialization.optimize);
+
+    let size = lowerer.workgroup_size(entry)?;
+    for (handle, _) in module.global_variables.iter() {
+        if !parsed.info.get_entry_point(index)[handle].is_empty() {
+            lowerer.globals[handle.index()] =
+                Some(lowerer.global(handle, interface, &specialization.bindings)?);
+        }
+    }
+    if lowerer.b.function.memories.iter().any(|memory| memory.space == Space::Workgroup) {
+        lowerer.b.emit(Op::Barrier, &[], &[]);
+    }
+    let mut arguments = Vec::new();
+    for argument in &entry.function.arguments {
+        let values = lowerer.input(argument.binding.as_ref(), argument.ty, size)?;
+        arguments.push(Operand::Data(lowerer.ty(argument.ty)?, values));
+    }
+    lowerer.body(&entry.function, arguments, Label::EXIT, None)?;
+    Ok((lowerer.b.finish(), size))
+}
+
+/// The size of a function with its calls inlined, found without inlining them.
+fn inlined_nodes(module: &naga::Module, entry: &naga::Function) -> usize {
+    // naga puts each function after those that it calls.
+    let mut sizes = Vec::<usize>::new();
+    for function in module.functions.iter().map(|(_, function)| function).chain([entry]) {
+        let (mut size, mut blocks) = (function.expressions.len(), vec![&function.body]);
+        while let Some(block) = blocks.pop() {
+            for statement in block {
+                let called = if let naga::Statement::Call { function, .. } = statement {
+                    sizes[function.index()]
+                } else {
+                    0
+                };
+                size = size.saturating_add(called).saturating_add(1);
+                blocks.extend(inner_blocks(statement));
+            }
+        }
+        sizes.push(size);
+    }
+    sizes.pop().unwrap_or(0)
+}
+
+impl Lowerer<'_> {
+    fn workgroup_size(&mut self, entry: &naga::EntryPoint) -> Result<[u32; 3]> {
+        let mut size = entry.workgroup_size;
+        for (side, expression) in size.iter_mut().zip(entry.workgroup_size_overrides.unwrap_or_default()) {
+            if let Some(expression) = expression {
+                let value = self.constant_expression(expression)?;
+                *side = self.positive_constant(&value, "a workgroup size")?;
+            }
+        }
+        let invocations = size.iter().fold(1, |product: u64, &side| product.saturating_mul(side.into()));
+        if invocations > limits::MAX_INVOCATIONS {
+            return Err(crate::Error::invalid(format!(
+                "`{}` has {invocations} invocations in a workgroup, past the limit of {}",
+                entry.name,
+                limits::MAX_INVOCATIONS
+            )));
+        }
+        Ok(size)
+    }
+
+    fn global(
+        &mut self,
+        handle: Handle<naga::GlobalVariable>,
+        interface: &Interface,
+        bound: &[Bound],
+    ) -> Result<Operand> {
+        let variables = &self.parsed.module.global_variables;
+        let global = &variables[handle];
+        self.locate(variables.get_span(handle));
+        if let Some(binding) = interface.of_global[handle.index()] {
+            let (ty, written) = match &interface.bindings[binding].kind {
+                BindingKind::Uniform(ty) => (ty, false),
+                BindingKind::Storage { ty, written } => (ty, *written),
+                _ => return Ok(Operand::Resource { binding, slot: None }),
+            };
+            let space = match bound[binding] {
+                Bound::Inline => Space::Inline(binding as u32),
+                _ => Space::Buffer { binding: binding as u32, written },
+            };
+            return Ok(Operand::Pointer(self.variable(space, ty.clone())?));
+        }
+        let space = if global.space == AddressSpace::WorkGroup { Space::Workgroup } else { Space::Private };
+        let ty = self.ty(global.ty)?;
+        let pointer = self.variable(space, ty)?;
+        let initial = global.init.map(|expression| self.constant_expression(expression)).transpose()?;
+        self.initialize(&pointer, initial)?;
+        Ok(Operand::Pointer(pointer))
+    }
+
+    fn input(
+        &mut self,
+        binding: Option<&naga::Binding>,
+        ty: Handle<naga::Type>,
+        size: [u32; 3],
+    ) -> Result<Values> {
+        if let TypeInner::Struct { members, .. } = &self.parsed.module.types[ty].inner {
+            let members = members.iter().map(|member| self.input(member.binding.as_ref(), member.ty, size));
+            return Ok(members.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect());
+        }
+        let Some(naga::Binding::BuiltIn(builtin)) = binding else {
+            return Err(self.invalid("each input of a compute entry point needs a `@builtin` attribute"));
+        };
+        let values = match builtin {
+            BuiltIn::GlobalInvocationId => self.ids(Id::Global),
+            BuiltIn::WorkGroupId => self.ids(Id::Workgroup),
+            BuiltIn::NumWorkGroups => self.ids(Id::Workgroups),
+            BuiltIn::LocalInvocationId => self.local_ids(size),
+            BuiltIn::LocalInvocationIndex => {
+                let local = self.local_ids(size);
+                let index = (0..2).rev().fold(local[2], |outer, axis| {
+                    let side = self.b.u32(size[axis]);
+                    let before = self.b.pure(Pure::Mul, &[outer, side]);
+                    self.b.pure(Pure::Add, &[before, local[axis]])
+                });
+                Values::from_slice(&[index])
+            }
+            BuiltIn::NumSubgroups
+            | BuiltIn::SubgroupId
+            | BuiltIn::SubgroupSize
+            | BuiltIn::SubgroupInvocationId => {
+                return Err(self.unsupported("subgroups"));
+            }
+            other => return Err(self.invalid(format!("{other:?} is no input of a compute entry point"))),
+        };
+        // naga checks this only where it also demands `@group` and `@binding`.
+        let (declared, given) = (self.ty(ty)?, self.data(values.clone()));
+        match given {
+            Operand::Data(expected, _) if expected == declared => Ok(values),
+            Operand::Data(expected, _) => Err(crate::Error::invalid(format!(
+                "the built-in input {builtin:?} has the type {expected}, not {declared}"
+            ))),
+            _ => Err(fault("an id is not a value")),
+        }
+    }
+
+    fn ids(&mut self, id: fn(u8) -> Id) -> Values {
+        (0..3).map(|axis| self.b.emit(Op::Id(id(axis)), &[], &[Scalar::U32])[0]).collect()
+    }
+
+    fn local_ids(&mut self, size: [u32; 3]) -> Values {
+        let ids = self.ids(Id::Local);
+        let bounded = |(&id, side): (&Value, u32)| {
+            self.b.assume_at_most(id, (side - 1).into());
+            if side == 1 { self.b.u32(0) } else { id }
+        };
+        ids.iter().zip(size).map(bounded).collect()
+    }
+}

@@ -1,0 +1,209 @@
+//! From naga's IR to ours. Composites become scalars, a kernel's own functions are inlined, each access gets its
+//! bounds check, and each texture operation becomes a call of the library with what is bound.
+
+mod arithmetic;
+mod bits;
+mod builtin;
+mod entry;
+mod expression;
+mod memory;
+mod statement;
+mod texture;
+
+use std::sync::Arc;
+
+use naga::Handle;
+use rustc_hash::FxHashMap;
+
+pub(crate) use entry::entry_point;
+use memory::Pointer;
+pub(crate) use statement::inner_blocks_mut;
+
+use crate::front::{Interface, Parsed};
+use crate::ir::{Builder, Function, Label, MemoryId, Scalar, Span, Value, Values};
+use crate::library::Library;
+use crate::{Bound, Error, ErrorKind, Result, Type};
+
+/// A value of more scalars than this stays in memory, and is copied by a loop.
+const MAX_SCALARS: u64 = 64;
+
+/// What a WGSL expression has become.
+#[derive(Clone)]
+enum Operand {
+    /// A value, as all its scalars in order.
+    Data(Arc<Type>, Values),
+    /// A large value, in memory that does not change while the value is in use.
+    Stored(Pointer),
+    Pointer(Pointer),
+    /// A texture or a sampler, with its index if it is a slot of a table.
+    Resource {
+        binding: usize,
+        slot: Option<Value>,
+    },
+    /// A declaration that a `continue` may have skipped.
+    Skipped,
+}
+
+/// What is being lowered.
+#[derive(Clone, Copy)]
+enum Subject<'a> {
+    Kernel { interface: &'a Interface, bound: &'a [Bound] },
+    Library(Library),
+}
+
+/// One call of a function, as it is inlined.
+struct Call<'a> {
+    function: &'a naga::Function,
+    arguments: Vec<Operand>,
+    locals: Vec<Pointer>,
+    evaluated: Vec<Option<Operand>>,
+    exit: Label,
+    /// Where a large result goes.
+    result: Option<Pointer>,
+    break_to: Option<Label>,
+    continue_to: Option<Label>,
+}
+
+/// A place in the source that needs memory. With no recursion, all inlined copies of it can share that memory.
+type Site = (*const naga::Function, Temporary);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Temporary {
+    Local(Handle<naga::LocalVariable>),
+    Expression(Handle<naga::Expression>),
+}
+
+struct Lowerer<'a> {
+    parsed: &'a Parsed,
+    subject: Subject<'a>,
+    b: Builder,
+    /// `None` while an expression outside any function is evaluated.
+    call: Option<Call<'a>>,
+    globals: Vec<Option<Operand>>,
+    /// The module's constant and override expressions, which all fold.
+    constants: FxHashMap<Handle<naga::Expression>, Operand>,
+    constant_memories: FxHashMap<(Arc<[u8]>, *const Type), MemoryId>,
+    temporaries: FxHashMap<Site, Pointer>,
+    span: naga::Span,
+}
+
+/// Lowers one function of a library. It calls the others, and does not inline them.
+pub(crate) fn routine(parsed: &Parsed, library: Library, function: &naga::Function) -> Result<Function> {
+    let mut lowerer = Lowerer::new(parsed, Subject::Library(library), true);
+    let mut arguments = Vec::new();
+    for argument in &function.arguments {
+        let ty = lowerer.ty(argument.ty)?;
+        let values = scalars_of(&ty).into_iter().map(|scalar| lowerer.b.parameter(scalar)).collect();
+        arguments.push(Operand::Data(ty, values));
+    }
+    if let Some(result) = &function.result {
+        lowerer.b.function.returns = scalars_of(&*lowerer.ty(result.ty)?);
+    }
+    lowerer.body(function, arguments, Label::EXIT, None)?;
+    Ok(lowerer.b.finish())
+}
+
+pub(crate) fn scalars_of(ty: &Type) -> Vec<Scalar> {
+    let mut scalars = Vec::new();
+    ty.for_each_scalar(0, &mut |scalar, _| scalars.push(scalar));
+    scalars
+}
+
+impl<'a> Lowerer<'a> {
+    fn new(parsed: &'a Parsed, subject: Subject<'a>, fold: bool) -> Self {
+        Self {
+            parsed,
+            subject,
+            b: Builder::new(fold),
+            call: None,
+            globals: vec![None; parsed.module.global_variables.len()],
+            constants: FxHashMap::default(),
+            constant_memories: FxHashMap::default(),
+            temporaries: FxHashMap::default(),
+            span: naga::Span::UNDEFINED,
+        }
+    }
+
+    fn call(&mut self) -> Result<&mut Call<'a>> {
+        self.call.as_mut().ok_or_else(|| fault("a constant expression refers to a function"))
+    }
+
+    /// Attributes what follows to this place in the source.
+    fn locate(&mut self, span: naga::Span) {
+        if let Some(range) = span.to_range() {
+            self.span = span;
+            self.b.span = Span { start: range.start as u32, end: range.end as u32 };
+        }
+    }
+
+    fn invalid(&self, message: impl ToString) -> Error {
+        self.parsed.sources.error_at(ErrorKind::Invalid, &message.to_string(), self.span)
+    }
+
+    fn unsupported(&self, what: &str) -> Error {
+        self.parsed.sources.error_at(
+            ErrorKind::Unsupported,
+            &format!("no device of trilerp supports {what}"),
+            self.span,
+        )
+    }
+
+    fn ty(&mut self, handle: Handle<naga::Type>) -> Result<Arc<Type>> {
+        if let Some(ty) = &self.parsed.types[handle.index()] {
+            return Ok(ty.clone());
+        }
+        let naga::TypeInner::Array { base, size: naga::ArraySize::Pending(size), stride } =
+            self.parsed.module.types[handle].inner
+        else {
+            return Err(self.unsupported("this type"));
+        };
+        let count = self.override_value(size)?;
+        Ok(Type::array(self.ty(base)?, Some(self.positive_constant(&count, "the size of an array")?), stride))
+    }
+
+    fn positive_constant(&self, operand: &Operand, what: &str) -> Result<u32> {
+        let bits = self.b.bits(operand.scalar()?).ok_or_else(|| fault("an override did not fold"))?;
+        match bits as i32 {
+            count @ 1.. => Ok(count as u32),
+            count => Err(self.invalid(format!("{what} must be positive, but the overrides make it {count}"))),
+        }
+    }
+
+    /// A scalar or a vector of these values.
+    fn data(&self, values: Values) -> Operand {
+        let scalar = self.b.ty(values[0]);
+        Operand::Data(
+            if values.len() == 1 { Type::scalar(scalar) } else { Type::vector(scalar, values.len() as u32) },
+            values,
+        )
+    }
+
+    fn single(&self, value: Value) -> Operand {
+        self.data(Values::from_slice(&[value]))
+    }
+}
+
+/// Something that naga's validation rules out.
+fn fault(what: &str) -> Error {
+    Error::internal(format!("a fault in trilerp: {what}"))
+}
+
+impl Operand {
+    fn values(&self) -> Result<&Values> {
+        match self {
+            Self::Data(_, values) => Ok(values),
+            _ => Err(fault("an operand is not a small value")),
+        }
+    }
+
+    fn scalar(&self) -> Result<Value> {
+        Ok(self.values()?[0])
+    }
+
+    fn pointer(&self) -> Result<&Pointer> {
+        match self {
+            Self::Pointer(pointer) => Ok(pointer),
+            _ => Err(fault("an operand is not a pointer")),
+        }
+    }
+}

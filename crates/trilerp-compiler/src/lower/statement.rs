@@ -1,0 +1,371 @@
+//! Statements, and the inlining of a kernel's own functions.
+
+use naga::{AtomicFunction, Block, Expression, Handle, Statement, SwitchValue};
+
+use super::memory::Pointer;
+use super::{Call, Lowerer, MAX_SCALARS, Operand, Subject, Temporary, fault};
+use crate::front::limits;
+use crate::ir::{Atomic, Control, Label, Op, Pure, Scalar, Values};
+use crate::{Builtins, Result};
+
+/// A chain of `else if` with more links than this is laid out flat, so that its length costs no depth.
+const MAX_NESTED_LINKS: usize = 8;
+
+macro_rules! inner_blocks {
+    ($name:ident, $iter:ident $(, $mutability:tt)?) => {
+        pub(crate) fn $name(statement: &$($mutability)? Statement) -> Vec<&$($mutability)? Block> {
+            match statement {
+                Statement::Block(block) => vec![block],
+                Statement::If { accept, reject, .. } => vec![accept, reject],
+                Statement::Loop { body, continuing, .. } => vec![body, continuing],
+                Statement::Switch { cases, .. } => cases.$iter().map(|case| &$($mutability)? case.body).collect(),
+                _ => Vec::new(),
+            }
+        }
+    };
+}
+
+inner_blocks!(inner_blocks, iter);
+inner_blocks!(inner_blocks_mut, iter_mut, mut);
+
+/// Whether it holds a `continue` of the loop around it.
+fn continues(statement: &Statement) -> bool {
+    match statement {
+        Statement::Continue => true,
+        Statement::Loop { .. } => false,
+        _ => inner_blocks(statement).into_iter().flatten().any(continues),
+    }
+}
+
+/// The `if` that ends an `else` block, as its condition and its two blocks.
+fn next_link(reject: &Block) -> Option<(Handle<Expression>, &Block, &Block)> {
+    match reject.last()? {
+        Statement::If { condition, accept, reject } => Some((*condition, accept, reject)),
+        _ => None,
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    /// Lowers a function's body, whose `return` jumps to `exit`.
+    pub(super) fn body(
+        &mut self,
+        function: &'a naga::Function,
+        arguments: Vec<Operand>,
+        exit: Label,
+        result: Option<Pointer>,
+    ) -> Result<()> {
+        let evaluated = vec![None; function.expressions.len()];
+        let call = Call {
+            function,
+            arguments,
+            locals: vec![],
+            evaluated,
+            exit,
+            result,
+            break_to: None,
+            continue_to: None,
+        };
+        let caller = self.call.replace(call);
+        for (handle, local) in function.local_variables.iter() {
+            self.locate(function.local_variables.get_span(handle));
+            let ty = self.ty(local.ty)?;
+            let pointer = self.temporary(Temporary::Local(handle), ty)?;
+            let initial = local.init.map(|expression| self.operand(expression)).transpose()?;
+            self.initialize(&pointer, initial)?;
+            self.call()?.locals.push(pointer);
+        }
+        self.block(&function.body)?;
+        if self.b.is_reachable() {
+            // Only a path that cannot run, as behind an endless loop, ends a function with no value.
+            let ty = function.result.as_ref().map(|result| self.ty(result.ty)).transpose()?;
+            let zero = ty.map(|ty| self.zero(ty)).transpose()?;
+            self.leave(zero)?;
+        }
+        self.call = caller;
+        Ok(())
+    }
+
+    fn leave(&mut self, value: Option<Operand>) -> Result<()> {
+        let Call { exit, ref result, .. } = *self.call()?;
+        let values = match (value, result.clone()) {
+            (Some(value), Some(result)) => self.store(&result, &value).map(|()| Values::new())?,
+            (Some(value), None) => value.values()?.clone(),
+            (None, _) => Values::new(),
+        };
+        self.b.jump(exit, &values);
+        Ok(())
+    }
+
+    fn block(&mut self, block: &'a Block) -> Result<()> {
+        self.statements(block, 0..block.len())
+    }
+
+    fn statements(&mut self, block: &'a Block, range: std::ops::Range<usize>) -> Result<()> {
+        if self.b.depth() > limits::MAX_INLINED_NESTING {
+            return Err(self
+                .invalid("calls and control flow are past the limit of nesting 1,000 deep after inlining"));
+        }
+        for (statement, &span) in block.span_iter().take(range.end).skip(range.start) {
+            if !self.b.is_reachable() {
+                break;
+            }
+            limits::check_instructions(self.b.emitted())?;
+            self.locate(span);
+            self.statement(statement)?;
+        }
+        Ok(())
+    }
+
+    fn statement(&mut self, statement: &'a Statement) -> Result<()> {
+        match *statement {
+            Statement::Emit(ref range) => {
+                range.clone().try_for_each(|handle| self.evaluate(handle).map(drop))?
+            }
+            Statement::Block(ref block) => self.block(block)?,
+            Statement::If { condition, ref accept, ref reject } => self.branch(condition, accept, reject)?,
+            Statement::Switch { selector, ref cases } => self.switch(selector, cases)?,
+            Statement::Loop { ref body, ref continuing, break_if } => {
+                self.repeat(body, continuing, break_if)?
+            }
+            Statement::Break | Statement::Continue => {
+                let call = self.call()?;
+                let target = if let Statement::Break = statement { call.break_to } else { call.continue_to };
+                self.b.jump(target.ok_or_else(|| fault("a jump out of nothing"))?, &[]);
+            }
+            Statement::Return { value } => {
+                let value = value.map(|value| self.operand(value)).transpose()?;
+                self.leave(value)?;
+            }
+            Statement::ControlBarrier(barrier) | Statement::MemoryBarrier(barrier) => {
+                if barrier.contains(naga::Barrier::SUB_GROUP) {
+                    return Err(self.unsupported("subgroups"));
+                }
+                self.b.emit(Op::Barrier, &[], &[]);
+            }
+            Statement::Store { pointer, value } => {
+                let (pointer, value) = (self.operand(pointer)?, self.operand(value)?);
+                self.store(pointer.pointer()?, &value)?;
+            }
+            Statement::ImageStore { image, coordinate, array_index, value } => {
+                self.write_texture(image, coordinate, array_index, value)?;
+            }
+            Statement::Atomic { pointer, fun, value, result } => self.atomic(pointer, fun, value, result)?,
+            Statement::WorkGroupUniformLoad { pointer, result } => self.uniform_load(pointer, result)?,
+            Statement::Call { function, ref arguments, result } => {
+                self.call_function(function, arguments, result)?
+            }
+            Statement::ImageAtomic { .. } => return Err(self.unsupported("atomics on textures")),
+            Statement::DebugPrintf { .. } => return Err(self.unsupported("`debugPrintf`")),
+            Statement::SubgroupBallot { .. }
+            | Statement::SubgroupBallotFindBit { .. }
+            | Statement::SubgroupGather { .. }
+            | Statement::SubgroupCollectiveOperation { .. } => return Err(self.unsupported("subgroups")),
+            _ => return Err(self.unsupported("this kind of statement")),
+        }
+        Ok(())
+    }
+
+    fn branch(&mut self, condition: Handle<Expression>, accept: &'a Block, reject: &'a Block) -> Result<()> {
+        let links =
+            || std::iter::successors(Some((condition, accept, reject)), |&(_, _, reject)| next_link(reject));
+        if links().nth(MAX_NESTED_LINKS).is_none() {
+            let condition = self.scalar(condition)?;
+            let label = self.b.open_if(condition);
+            self.block(accept)?;
+            self.b.jump(label, &[]);
+            self.b.otherwise();
+            self.block(reject)?;
+            self.b.jump(label, &[]);
+        } else {
+            let done = self.b.open_block();
+            for (condition, accept, reject) in links() {
+                if !self.b.is_reachable() {
+                    break;
+                }
+                let condition = self.scalar(condition)?;
+                let label = self.b.open_if(condition);
+                self.block(accept)?;
+                self.b.jump(done, &[]);
+                self.b.close_if(label);
+                self.statements(reject, 0..reject.len() - usize::from(next_link(reject).is_some()))?;
+            }
+            self.b.jump(done, &[]);
+        }
+        self.b.close();
+        Ok(())
+    }
+
+    fn switch(&mut self, selector: Handle<Expression>, cases: &'a [naga::SwitchCase]) -> Result<()> {
+        let selector = self.scalar(selector)?;
+        let done = self.b.open_block();
+        let outer = self.call()?.break_to.replace(done);
+        let mut default = None;
+        // naga gives each selector of a clause a case of its own, and the last of them the body.
+        for clause in cases.split_inclusive(|case| !case.fall_through) {
+            let body = &clause[clause.len() - 1].body;
+            if clause.iter().any(|case| case.value == SwitchValue::Default) {
+                default = Some(body);
+                continue;
+            }
+            let mut matches = self.b.bool(false);
+            for case in clause {
+                let number = match case.value {
+                    SwitchValue::I32(number) => number.into(),
+                    SwitchValue::U32(number) => number.into(),
+                    SwitchValue::Default => f64::NAN,
+                };
+                let equal = self.with(Pure::Eq, selector, number);
+                matches = self.b.pure(Pure::Or, &[equal, matches]);
+            }
+            let label = self.b.open_if(matches);
+            self.block(body)?;
+            self.b.jump(done, &[]);
+            self.b.close_if(label);
+        }
+        default.map_or(Ok(()), |body| self.block(body))?;
+        self.b.jump(done, &[]);
+        self.b.close();
+        self.call()?.break_to = outer;
+        Ok(())
+    }
+
+    fn repeat(
+        &mut self,
+        body: &'a Block,
+        continuing: &'a Block,
+        break_if: Option<Handle<Expression>>,
+    ) -> Result<()> {
+        let done = self.b.open_block();
+        let outer = (self.call()?.break_to.replace(done), self.call()?.continue_to);
+        let again = self.b.open(Control::Loop(Values::new())).0;
+
+        // What precedes the first `continue` stays visible to the `continuing` block.
+        let first_continue = body.iter().position(continues).unwrap_or(body.len());
+        self.statements(body, 0..first_continue)?;
+        if self.b.is_reachable() {
+            let next = self.b.open_block();
+            self.call()?.continue_to = Some(next);
+            self.statements(body, first_continue..body.len())?;
+            self.b.jump(next, &[]);
+            self.b.close();
+            self.hide_declarations(&body[first_continue..]);
+        }
+        self.block(continuing)?;
+        if let Some(condition) = break_if.filter(|_| self.b.is_reachable()) {
+            let condition = self.scalar(condition)?;
+            self.b.jump_if(condition, done, &[]);
+        }
+        self.b.jump(again, &[]);
+        self.b.close();
+        self.b.close();
+        let call = self.call()?;
+        (call.break_to, call.continue_to) = outer;
+        Ok(())
+    }
+
+    fn hide_declarations(&mut self, statements: &[Statement]) {
+        for statement in statements {
+            match *statement {
+                Statement::Emit(ref range) => {
+                    range.clone().for_each(|handle| self.define(handle, Operand::Skipped))
+                }
+                Statement::Call { result: Some(result), .. }
+                | Statement::Atomic { result: Some(result), .. }
+                | Statement::WorkGroupUniformLoad { result, .. } => self.define(result, Operand::Skipped),
+                _ => {}
+            }
+        }
+    }
+
+    fn call_function(
+        &mut self,
+        handle: Handle<naga::Function>,
+        arguments: &[Handle<Expression>],
+        result: Option<Handle<Expression>>,
+    ) -> Result<()> {
+        let function = &self.parsed.module.functions[handle];
+        let name = function.name.as_deref().unwrap_or_default();
+        let arguments =
+            arguments.iter().map(|&argument| self.operand(argument)).collect::<Result<Vec<_>>>()?;
+        let returned = match result.zip(function.result.as_ref()) {
+            Some((expression, result)) => Some((expression, self.ty(result.ty)?)),
+            None => None,
+        };
+        let mut stored = None;
+        let values = if let Subject::Library(library) = self.subject {
+            let values = arguments.iter().map(Operand::values).collect::<Result<Vec<_>>>()?;
+            self.call_library(library, name, &values.into_iter().flatten().copied().collect::<Vec<_>>())?
+        } else if self.parsed.builtins == Builtins::Private && name.starts_with("trilerp_") {
+            self.private_builtin(name, &arguments)?
+        } else {
+            if let Some((expression, ty)) = returned.clone().filter(|(_, ty)| ty.scalars > MAX_SCALARS) {
+                stored = Some(self.temporary(Temporary::Expression(expression), ty)?);
+            }
+            let exit = self.b.open_block();
+            self.body(function, arguments, exit, stored.clone())?;
+            self.b.close().unwrap_or_default()
+        };
+        if let Some((expression, ty)) = returned {
+            self.define(expression, stored.map_or(Operand::Data(ty, values), Operand::Stored));
+        }
+        Ok(())
+    }
+
+    fn atomic(
+        &mut self,
+        pointer: Handle<Expression>,
+        function: AtomicFunction,
+        value: Handle<Expression>,
+        result: Option<Handle<Expression>>,
+    ) -> Result<()> {
+        let (pointer, mut value) = (self.operand(pointer)?, self.scalar(value)?);
+        let (place, scalar, mut operands) = self.address(pointer.pointer()?)?;
+        let mut expected = None;
+        let atomic = match function {
+            AtomicFunction::Add => Atomic::Update(Pure::Add),
+            AtomicFunction::Subtract => {
+                value = self.b.pure(Pure::Neg, &[value]);
+                Atomic::Update(Pure::Add)
+            }
+            AtomicFunction::And => Atomic::Update(Pure::And),
+            AtomicFunction::ExclusiveOr => Atomic::Update(Pure::Xor),
+            AtomicFunction::InclusiveOr => Atomic::Update(Pure::Or),
+            AtomicFunction::Min => Atomic::Update(Pure::Min),
+            AtomicFunction::Max => Atomic::Update(Pure::Max),
+            AtomicFunction::Exchange { compare: None } => Atomic::Exchange,
+            AtomicFunction::Exchange { compare: Some(compare) } => {
+                expected = Some(self.scalar(compare)?);
+                Atomic::CompareExchange
+            }
+        };
+        operands.extend(expected.into_iter().chain([value]));
+        let mut values = self.b.emit(Op::Atomic(atomic, place), &operands, &[scalar]);
+        if let Some(expected) = expected {
+            let matched = self.b.pure(Pure::Eq, &[values[0], expected]);
+            values.push(self.b.pure(Pure::And, &[matched, operands[0]]));
+        }
+        if let Some(result) = result
+            && let Expression::AtomicResult { ty, .. } = self.call()?.function.expressions[result]
+        {
+            let ty = self.ty(ty)?;
+            self.define(result, Operand::Data(ty, values));
+        }
+        Ok(())
+    }
+
+    fn uniform_load(&mut self, pointer: Handle<Expression>, result: Handle<Expression>) -> Result<()> {
+        let pointer = self.operand(pointer)?.pointer()?.clone();
+        self.b.emit(Op::Barrier, &[], &[]);
+        let mut loaded = self.load(&pointer, result)?;
+        self.b.emit(Op::Barrier, &[], &[]);
+        if let Operand::Data(_, values) = &mut loaded {
+            for value in values {
+                let operands: Values = [*value].into_iter().chain(pointer.indices.iter().copied()).collect();
+                let ty: Scalar = self.b.ty(*value);
+                *value = self.b.emit(Op::Uniform, &operands, &[ty])[0];
+            }
+        }
+        self.define(result, loaded);
+        Ok(())
+    }
+}

@@ -1,0 +1,156 @@
+//! The virtual grid: computes a kernel's built-in ids from the blocks and threads that really run.
+//!
+//! Exactly the kernel's own invocations run, however threads are grouped. The library must be inlined.
+
+use super::rewrite::{Pass, Renaming};
+use crate::Grid;
+use crate::ir::{
+    Argument, Builder, Control, Function, Id, Instruction, Label, Op, Pure, Scalar, Space, Texel, Value,
+    Values,
+};
+use crate::program::Layout;
+
+type Triple = [Value; 3];
+
+struct Ids {
+    global: Triple,
+    local: Triple,
+    workgroup: Triple,
+    workgroups: Triple,
+}
+
+impl Pass for Ids {
+    fn instruction(&mut self, names: &mut Renaming, b: &mut Builder, instruction: &Instruction) {
+        let (values, axis) = match instruction.op {
+            Op::Id(Id::Global(axis)) => (self.global, axis),
+            Op::Id(Id::Local(axis)) => (self.local, axis),
+            Op::Id(Id::Workgroup(axis)) => (self.workgroup, axis),
+            Op::Id(Id::Workgroups(axis)) => (self.workgroups, axis),
+            _ => return names.copy(b, instruction),
+        };
+        names.bind(&instruction.results, &[values[usize::from(axis)]]);
+    }
+}
+
+fn each(b: &mut Builder, op: Pure, left: Triple, right: Triple) -> Triple {
+    [0, 1, 2].map(|axis| b.pure(op, &[left[axis], right[axis]]))
+}
+
+fn id(b: &mut Builder, id: Id) -> Value {
+    b.emit(Op::Id(id), &[], &[Scalar::U32])[0]
+}
+
+/// The position of item `index` in a box with these sides, x fastest.
+fn unflatten(b: &mut Builder, index: Value, sides: Triple) -> Triple {
+    let row = b.pure(Pure::Div, &[index, sides[0]]);
+    [
+        b.pure(Pure::Rem, &[index, sides[0]]),
+        b.pure(Pure::Rem, &[row, sides[1]]),
+        b.pure(Pure::Div, &[row, sides[1]]),
+    ]
+}
+
+pub(super) fn place(
+    function: &Function,
+    workgroup_size: [u32; 3],
+    layout: Layout,
+    grid: Grid,
+    fold: bool,
+) -> Function {
+    let (mut names, mut builder) = Renaming::start(function, fold);
+    let b = &mut builder;
+    let size = workgroup_size.map(|size| b.u32(size));
+    let workgroups = count_workgroups(b, grid, workgroup_size);
+    let extent = each(b, Pure::Mul, workgroups, size);
+
+    // How many invocations a block covers along each axis, and which of them this is.
+    let (tile, within) = match layout {
+        Layout::Workgroups => {
+            let thread = id(b, Id::Thread(0));
+            b.assume_at_most(thread, u64::from(workgroup_size.iter().product::<u32>() - 1));
+            (size, unflatten(b, thread, size))
+        }
+        Layout::Regrouped { axis, copies, .. } => {
+            let mut tile = [0, 1, 2].map(|axis| b.argument(Argument::BlockSize(axis)));
+            let mut within = [0, 1, 2].map(|axis| id(b, Id::Thread(axis)));
+            if copies > 1 {
+                let (copy, copies) = (id(b, Id::Copy), b.u32(copies));
+                let skipped = b.pure(Pure::Mul, &[copy, tile[axis]]);
+                within[axis] = b.pure(Pure::Add, &[within[axis], skipped]);
+                tile[axis] = b.pure(Pure::Mul, &[tile[axis], copies]);
+            }
+            (tile, within)
+        }
+    };
+    let turn = (grid != Grid::Direct).then(|| open_loop(b, extent, tile));
+    let block = turn.as_ref().map_or_else(|| [0, 1, 2].map(|axis| id(b, Id::Block(axis))), |turn| turn.block);
+    let start = each(b, Pure::Mul, block, tile);
+    let global = each(b, Pure::Add, start, within);
+
+    let done = b.open_block();
+    let mut ids = Ids { global, local: within, workgroup: block, workgroups };
+    if layout != Layout::Workgroups {
+        (ids.local, ids.workgroup) = (each(b, Pure::Rem, global, size), each(b, Pure::Div, global, size));
+        // Comparing with what is left of the grid cannot overflow, as `global` can.
+        let left = each(b, Pure::Sub, extent, start);
+        let [x, y, z] = each(b, Pure::Le, left, within);
+        let past_xy = b.pure(Pure::Or, &[x, y]);
+        let past = b.pure(Pure::Or, &[past_xy, z]);
+        b.jump_if(past, done, &[]);
+    }
+    names.labels[Label::EXIT.index()] = done;
+    ids.region(&mut names, b, &function.body);
+    b.close();
+
+    if let Some(turn) = turn {
+        if b.is_reachable() && function.bytes_in(&Space::Workgroup) > 0 {
+            // The next workgroup must not clear memory that this one still reads.
+            b.emit(Op::Barrier, &[], &[]);
+        }
+        b.jump(turn.label, &[turn.next]);
+        b.close();
+    }
+    b.jump(Label::EXIT, &[]);
+    builder.finish()
+}
+
+fn count_workgroups(b: &mut Builder, grid: Grid, workgroup_size: [u32; 3]) -> Triple {
+    [0, 1, 2].map(|axis| {
+        if grid != Grid::Indirect {
+            return b.argument(Argument::Workgroups(axis));
+        }
+        let operands = [b.bool(true), b.argument(Argument::GridAddress), b.u32(0)];
+        let count = b.emit(
+            Op::Texel(Texel::Load { bytes: 4, skip: 4 * axis, mutable: false }),
+            &operands,
+            &[Scalar::U32],
+        );
+        let most = b.u32(u32::MAX / workgroup_size[usize::from(axis)]);
+        b.pure(Pure::Min, &[count[0], most])
+    })
+}
+
+/// One turn of the loop in which a few blocks stand in for many.
+struct Turn {
+    label: Label,
+    block: Triple,
+    next: Value,
+}
+
+fn open_loop(b: &mut Builder, extent: Triple, tile: Triple) -> Turn {
+    let wide = |b: &mut Builder, value| b.pure(Pure::Convert(Scalar::U64), &[value]);
+    let (extent, tile) = (extent.map(|value| wide(b, value)), tile.map(|value| wide(b, value)));
+    let one = [b.constant(Scalar::U64, 1); 3];
+    let slack = each(b, Pure::Sub, tile, one);
+    let padded = each(b, Pure::Add, extent, slack);
+    let blocks = each(b, Pure::Div, padded, tile);
+    let plane = b.pure(Pure::Mul, &[blocks[0], blocks[1]]);
+    let total = b.pure(Pure::Mul, &[plane, blocks[2]]);
+    let [first, step] = [id(b, Id::Block(0)), b.argument(Argument::Blocks)].map(|value| wide(b, value));
+
+    let (label, parameters) = b.open(Control::Loop(Values::from_slice(&[first])));
+    let is_past = b.pure(Pure::Le, &[total, parameters[0]]);
+    b.jump_if(is_past, Label::EXIT, &[]);
+    let block = unflatten(b, parameters[0], blocks).map(|value| b.pure(Pure::Convert(Scalar::U32), &[value]));
+    Turn { label, block, next: b.pure(Pure::Add, &[parameters[0], step]) }
+}

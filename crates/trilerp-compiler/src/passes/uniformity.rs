@@ -1,0 +1,157 @@
+//! Finds the values that may differ between lanes, and the jumps that only some lanes take.
+//!
+//! The walk carries `split`: the depth of the innermost construct whose lanes are not all present.
+//! Every construct outside that one is split too. A jump to a split construct is *divergent*.
+
+use crate::ir::{Control, Effect, Function, Id, Instruction, Label, Node, Op, Region, Statement, Value};
+
+/// What runs side by side.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Lanes {
+    /// The threads of a block, each at its own pace.
+    Threads,
+    /// The invocations of one coarsened thread, in lockstep.
+    Copies,
+}
+
+/// What is known of one construct.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Flow {
+    /// Some of its lanes leave for an outer label while others stay.
+    pub is_escaped: bool,
+    /// Some jump to it is divergent.
+    pub is_divergent: bool,
+    /// Whether the jump that ends each of its regions is divergent.
+    pub region_diverges: [bool; 2],
+    depth: usize,
+    jumps: u32,
+    is_loop: bool,
+}
+
+pub(super) struct Uniformity {
+    varying: Vec<bool>,
+    flows: Vec<Flow>,
+    pub has_divergent_barrier: bool,
+}
+
+impl Uniformity {
+    /// Whether the lanes that are present may hold different values.
+    pub fn varies(&self, value: Value) -> bool {
+        self.varying[value.index()]
+    }
+
+    pub fn flow(&self, label: Label) -> Flow {
+        self.flows[label.index()]
+    }
+}
+
+struct Analysis<'a> {
+    function: &'a Function,
+    lanes: Lanes,
+    found: Uniformity,
+    label_values: Vec<&'a [Value]>,
+    changed: bool,
+}
+
+pub(super) fn analyze(function: &Function, lanes: Lanes) -> Uniformity {
+    let labels = function.labels as usize;
+    let (mut flows, mut label_values) = (vec![Flow::default(); labels], vec![&[][..]; labels]);
+    function.body.walk(&mut |node| match node {
+        Node::Construct(construct) => {
+            flows[construct.label.index()].is_loop = construct.is_loop();
+            label_values[construct.label.index()] = &construct.values;
+        }
+        Node::Jump(jump) => flows[jump.target.index()].jumps += 1,
+        Node::Instruction(_) => {}
+    });
+    let found =
+        Uniformity { varying: vec![false; function.definitions.len()], flows, has_divergent_barrier: false };
+    let mut analysis = Analysis { function, lanes, found, label_values, changed: true };
+    while std::mem::take(&mut analysis.changed) {
+        analysis.region(&function.body, Label::EXIT, 0, None);
+    }
+    analysis.found
+}
+
+fn raise(flag: &mut bool, changed: &mut bool) {
+    *changed |= !std::mem::replace(flag, true);
+}
+
+impl Analysis<'_> {
+    /// Whether its results may differ though its operands do not.
+    fn is_source(&self, instruction: &Instruction, is_split: bool) -> bool {
+        match (instruction.op, self.lanes) {
+            (Op::Atomic(..), _)
+            | (Op::Id(Id::Copy), Lanes::Copies)
+            | (Op::Id(Id::Thread(_)), Lanes::Threads) => true,
+            (Op::Uniform, _) => is_split,
+            (Op::Any, _) | (_, Lanes::Copies) => false,
+            // Another thread may write between two threads' reads.
+            (op, Lanes::Threads) => op.effect(self.function) == Effect::Reads,
+        }
+    }
+
+    fn instruction(&mut self, instruction: &Instruction, is_split: bool) {
+        self.found.has_divergent_barrier |= instruction.op == Op::Barrier && is_split;
+        let inputs = match instruction.op {
+            Op::Any | Op::Uniform => &instruction.operands[1..],
+            _ => &instruction.operands[..],
+        };
+        if self.is_source(instruction, is_split) || inputs.iter().any(|&value| self.found.varies(value)) {
+            instruction.results.iter().for_each(|result| self.found.varying[result.index()] = true);
+        }
+    }
+
+    fn pass_values(&mut self, label: Label, values: &[Value], mixes_lanes: bool) {
+        for (&value, &passed) in self.label_values[label.index()].iter().zip(values) {
+            if mixes_lanes || self.found.varies(passed) {
+                raise(&mut self.found.varying[value.index()], &mut self.changed);
+            }
+        }
+    }
+
+    /// Returns the depth of the outermost construct to which a divergent jump goes from here.
+    fn region(&mut self, region: &Region, owner: Label, index: usize, mut split: Option<usize>) -> usize {
+        let depth = self.found.flow(owner).depth;
+        let mut outermost = usize::MAX;
+        for statement in &region.statements {
+            let construct = match statement {
+                Statement::Instruction(instruction) => {
+                    self.instruction(instruction, split.is_some());
+                    continue;
+                }
+                Statement::Construct(construct) => construct,
+            };
+            let (label, flow) = (construct.label, self.found.flow(construct.label));
+            self.found.flows[label.index()].depth = depth + 1;
+            let splits = match &construct.control {
+                Control::Block => false,
+                Control::If(condition) => self.found.varies(*condition),
+                Control::Loop(initial) => {
+                    self.pass_values(label, initial, false);
+                    flow.is_escaped || flow.is_divergent
+                }
+            };
+            let inside = if splits { Some(depth + 1) } else { split };
+            for (index, inner) in construct.regions.iter().enumerate() {
+                let reached = self.region(inner, label, index, inside);
+                if reached <= depth {
+                    raise(&mut self.found.flows[label.index()].is_escaped, &mut self.changed);
+                    (split, outermost) = (Some(depth), outermost.min(reached));
+                }
+            }
+        }
+        if let Some(jump) = &region.jump {
+            let target = self.found.flow(jump.target);
+            let diverges = split >= Some(target.depth);
+            if diverges {
+                raise(&mut self.found.flows[jump.target.index()].is_divergent, &mut self.changed);
+                self.found.flows[owner.index()].region_diverges[index] = true;
+                outermost = outermost.min(target.depth);
+            }
+            // The lanes that take a loop's only way back all take it in the same turn.
+            self.pass_values(jump.target, &jump.values, diverges && !(target.is_loop && target.jumps == 1));
+        }
+        outermost
+    }
+}

@@ -1,0 +1,132 @@
+//! A compiled kernel, and how to launch it.
+
+use crate::ir::{Argument, Function};
+use crate::{Error, Grid, Result, Target};
+
+/// Where one argument lies in a launch's block of arguments.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct Slot {
+    pub argument: Argument,
+    pub offset: usize,
+    pub bytes: usize,
+}
+
+/// How invocations were laid over threads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Layout {
+    /// A block is one workgroup, in one dimension.
+    Workgroups,
+    /// Blocks have this many threads in any shape, and a thread runs `copies` invocations along `axis`.
+    Regrouped { threads: u32, axis: usize, copies: u32 },
+}
+
+/// A kernel, specialised for its bindings and a target.
+#[derive(Debug)]
+pub struct Program {
+    /// The code.
+    pub function: Function,
+    /// The arguments that the code reads.
+    pub slots: Vec<Slot>,
+    /// The size of the block of arguments: a positive multiple of 16.
+    pub argument_bytes: usize,
+    /// The size of a workgroup, as the source declares it.
+    pub workgroup_size: [u32; 3],
+    pub(crate) layout: Layout,
+    pub(crate) grid: Grid,
+}
+
+/// The shape of one launch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Geometry {
+    /// Workgroups along each axis, as the kernel sees them.
+    pub workgroups: [u32; 3],
+    /// Threads along each axis of a block.
+    pub block: [u32; 3],
+    /// Blocks along each axis that the device launches.
+    pub blocks: [u32; 3],
+}
+
+impl Geometry {
+    /// Whether a device can launch so many blocks. If not, the kernel needs [`Grid::Looped`].
+    pub fn fits(&self, target: &Target) -> bool {
+        self.blocks.iter().zip(target.max_blocks).all(|(&count, most)| count <= most)
+    }
+}
+
+impl Program {
+    /// The number of threads in each block.
+    pub fn threads(&self) -> u32 {
+        match self.layout {
+            Layout::Workgroups => self.workgroup_size.iter().product(),
+            Layout::Regrouped { threads, .. } => threads,
+        }
+    }
+
+    /// The number of invocations that each thread runs.
+    pub fn coarsening(&self) -> u32 {
+        match self.layout {
+            Layout::Workgroups => 1,
+            Layout::Regrouped { copies, .. } => copies,
+        }
+    }
+
+    /// Shapes a launch of `invocations`, rounded up to whole workgroups. An indirect launch has `None`.
+    pub fn geometry(&self, invocations: Option<[u64; 3]>, target: &Target) -> Result<Geometry> {
+        // With no size to go by, take the grid to be long wherever the workgroup is.
+        let guess =
+            [0, 1, 2].map(|axis| if axis == 0 || self.workgroup_size[axis] > 1 { 1 << 20 } else { 1 });
+        let invocations = invocations.unwrap_or(guess);
+        let (mut workgroups, mut extent) = ([0; 3], [0; 3]);
+        for (axis, size) in self.workgroup_size.into_iter().enumerate() {
+            let rounded = invocations[axis].checked_next_multiple_of(size.into());
+            extent[axis] = rounded.and_then(|count| u32::try_from(count).ok()).ok_or_else(|| {
+                Error::invalid(format!(
+                    "the launch has {} invocations along {}, but ids have 32 bits: spread them over more axes",
+                    invocations[axis],
+                    ["x", "y", "z"][axis]
+                ))
+            })?;
+            workgroups[axis] = extent[axis] / size;
+        }
+        let (block, mut blocks) = match self.layout {
+            Layout::Workgroups => ([self.threads(), 1, 1], workgroups),
+            Layout::Regrouped { threads, axis, copies } => {
+                extent[axis] = extent[axis].div_ceil(copies);
+                let block = block_shape(threads, extent);
+                (block, [0, 1, 2].map(|axis| extent[axis].div_ceil(block[axis])))
+            }
+        };
+        if self.grid != Grid::Direct {
+            blocks = [target.resident_blocks, 1, 1];
+        }
+        Ok(Geometry { workgroups, block, blocks })
+    }
+}
+
+/// Shares `threads` among the axes: enough along x for whole cache lines, then as square as the grid allows,
+/// since neighbours in any direction tend to read the same texels.
+fn block_shape(threads: u32, extent: [u32; 3]) -> [u32; 3] {
+    const LIMIT: [u32; 3] = [1024, 1024, 64];
+    const HEAD_START: [u32; 3] = [1, 2, 4];
+    let mut block = [1; 3];
+    for _ in 0..threads.ilog2() {
+        let open = (0..3).filter(|&axis| block[axis] < extent[axis].min(LIMIT[axis]));
+        let axis = open.min_by_key(|&axis| block[axis] * HEAD_START[axis]).unwrap_or(0);
+        block[axis] *= 2;
+    }
+    block
+}
+
+#[cfg(test)]
+mod tests {
+    use super::block_shape;
+
+    #[test]
+    fn blocks_follow_the_grid() {
+        assert_eq!(block_shape(256, [1 << 20, 1, 1]), [256, 1, 1]);
+        assert_eq!(block_shape(256, [1 << 20, 2, 1]), [128, 2, 1]);
+        assert_eq!(block_shape(256, [1, 1 << 20, 1]), [1, 256, 1]);
+        assert_eq!(block_shape(256, [1, 1, 1 << 20]), [4, 1, 64]);
+    }
+}

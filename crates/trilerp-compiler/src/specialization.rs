@@ -1,0 +1,79 @@
+//! What is known of a launch when its kernel is compiled. Sizes, addresses and values are not.
+
+use crate::plan::Ways;
+use crate::{Format, SamplerState};
+
+/// The widest accesses that reach a texel in linear memory. The library numbers them in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TexelLayout {
+    /// One aligned access for the whole texel.
+    Whole,
+    /// One aligned access for each channel, the channels side by side.
+    Channels,
+    /// One aligned access for each channel, the channels any distance apart.
+    Planes,
+    /// One access for each byte.
+    Bytes,
+}
+
+/// What a kernel is specialised for in a texture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TextureState {
+    /// Its format.
+    pub format: Format,
+    /// How the kernel may reach its texels.
+    pub ways: Ways,
+    /// How its texels lie in linear memory.
+    pub layout: TexelLayout,
+    /// Whether texels along x are side by side.
+    pub packed_rows: bool,
+    /// Whether byte offsets need 64 bits.
+    pub wide: bool,
+    /// Whether the texture unit sees its slices as one tall 2D texture.
+    pub stacked: bool,
+    /// Whether it has more than one mip level.
+    pub mipmapped: bool,
+}
+
+/// What one binding holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Bound {
+    /// Nothing: it is unused, or an override that keeps its default.
+    Nothing,
+    /// A buffer in device memory.
+    Buffer,
+    /// A read-only buffer, read through the texture unit.
+    CachedBuffer,
+    /// A uniform that travels with the launch's arguments.
+    Inline,
+    /// A texture.
+    Texture(TextureState),
+    /// A sampler.
+    Sampler(SamplerState),
+    /// A table, whose slots describe themselves at run time.
+    Table,
+    /// The bits of an override's value.
+    Override(u64),
+}
+
+/// Where the number of workgroups comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Grid {
+    /// From the arguments, and the device launches that many.
+    Direct,
+    /// From the arguments, and fewer blocks loop over them.
+    Looped,
+    /// From a buffer, and a fixed number of blocks loop over them.
+    Indirect,
+}
+
+/// Everything but the source and the target that decides a [`Program`](crate::Program).
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Specialization {
+    /// One for each of the entry point's bindings.
+    pub bindings: Vec<Bound>,
+    /// Where the number of workgroups comes from.
+    pub grid: Grid,
+    /// Whether to optimise. Results do not depend on it.
+    pub optimize: bool,
+}
