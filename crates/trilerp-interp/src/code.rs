@@ -1,0 +1,275 @@
+//! Translates the IR's tree into a flat list of steps on registers and masks.
+//!
+//! Each open construct has a mask of the lanes that have jumped to it, and an `if` one more of those that wait
+//! for its second region. When no lane is left in a region, the machine goes to that region's end.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use trilerp_compiler::ir::{
+    Argument, Atomic, Construct, Control, Function, Id, Instruction, Jump, Label, Memory, MemoryId, Op,
+    Place, Region, Scalar, Statement, Texel, Value,
+};
+use trilerp_compiler::{Error, Program, Result, Slot};
+
+use crate::lanes::{self, Computation, is_wide};
+use crate::registers;
+
+/// Values that are the same in every block are computed once, as long as there are no more than this.
+/// Each holds a register for good.
+const MAX_INVARIANTS: usize = 512;
+
+pub enum Action {
+    Compute(Computation),
+    Constant {
+        bits: u64,
+        wide: bool,
+    },
+    Argument(Slot),
+    Thread(u8),
+    Block(u8),
+    Any,
+    Load(Place),
+    Store(Place),
+    Atomic(Atomic, Place),
+    Clear(MemoryId),
+    /// The flag says that the offset has 64 bits.
+    Texel(Texel, bool),
+    /// Copies the active lanes of the first register that it reads into the second, or into the one that it writes.
+    Move {
+        wide: bool,
+    },
+    /// Starts the construct at this depth. It writes nothing, but its results get their registers here.
+    Open {
+        depth: usize,
+    },
+    /// Keeps the lanes where the condition holds. `end` is the step that ends the first region.
+    Branch {
+        depth: usize,
+        end: usize,
+    },
+    /// Wakes the lanes that wait for the second region.
+    Otherwise {
+        depth: usize,
+        end: usize,
+    },
+    /// The active lanes arrive at the construct at this depth.
+    Arrive {
+        depth: usize,
+    },
+    /// Wakes the lanes that arrived. `end` is the step that ends the enclosing region.
+    Close {
+        depth: usize,
+        end: usize,
+    },
+    /// Starts the loop again at `head` with the lanes that arrived, if any did.
+    Repeat {
+        depth: usize,
+        head: usize,
+    },
+}
+
+pub type Registers = SmallVec<[usize; 4]>;
+
+pub struct Step {
+    pub action: Action,
+    pub reads: Registers,
+    pub writes: Registers,
+}
+
+pub struct Code {
+    /// Runs once in each thread.
+    pub prologue: Vec<Step>,
+    /// Runs for each block.
+    pub body: Vec<Step>,
+    pub registers: usize,
+    pub depth: usize,
+    pub has_loops: bool,
+    pub memories: Vec<(MemoryId, Memory)>,
+    pub slots: Vec<Slot>,
+}
+
+struct Translator<'a> {
+    program: &'a Program,
+    function: &'a Function,
+    code: Code,
+    /// Registers are first numbered as the values are. This one is the next that is no value's.
+    next_register: usize,
+    is_invariant: Vec<bool>,
+    labels: FxHashMap<Label, (usize, &'a Construct)>,
+}
+
+pub fn translate(program: &Program) -> Result<Code> {
+    let function = &program.function;
+    let memories = function.used_memories().map(|(id, memory)| (id, memory.clone())).collect();
+    let slots = program.slots.clone();
+    let code =
+        Code { prologue: vec![], body: vec![], registers: 0, depth: 0, has_loops: false, memories, slots };
+    let values = function.definitions.len();
+    let mut translator = Translator {
+        program,
+        function,
+        code,
+        next_register: values,
+        is_invariant: vec![false; values],
+        labels: FxHashMap::default(),
+    };
+    translator.region(&function.body, 0)?;
+    registers::assign(&mut translator.code, translator.next_register);
+    Ok(translator.code)
+}
+
+impl<'a> Translator<'a> {
+    fn push(&mut self, action: Action, reads: &[usize], writes: &[usize]) -> usize {
+        self.code.body.push(Step { action, reads: reads.into(), writes: writes.into() });
+        self.code.body.len() - 1
+    }
+
+    fn spare_register(&mut self) -> usize {
+        self.next_register += 1;
+        self.next_register - 1
+    }
+
+    fn can_hoist(&self) -> bool {
+        self.code.prologue.len() < MAX_INVARIANTS
+    }
+
+    /// The register that holds a value. A constant is put in one first.
+    fn read(&mut self, value: Value) -> usize {
+        let Some(bits) = self.function.constant(value).filter(|_| !self.is_invariant[value.index()]) else {
+            return value.index();
+        };
+        let action = Action::Constant { bits, wide: is_wide(self.function.ty(value)) };
+        if self.can_hoist() {
+            self.is_invariant[value.index()] = true;
+            self.code.prologue.push(Step {
+                action,
+                reads: Registers::new(),
+                writes: [value.index()][..].into(),
+            });
+            return value.index();
+        }
+        let register = self.spare_register();
+        self.push(action, &[], &[register]);
+        register
+    }
+
+    fn instruction(&mut self, instruction: &Instruction) -> Result<()> {
+        let Instruction { op, operands, results, .. } = instruction;
+        let unknown = || Error::internal(format!("a fault in trilerp: the interpreter cannot run {op:?}"));
+        let ty = |index: usize| operands.get(index).map_or(Scalar::Bool, |&value| self.function.ty(value));
+        let slot =
+            |argument: Argument| self.program.slots.iter().find(|slot| slot.argument == argument).copied();
+        let action = match *op {
+            Op::Pure(op) => Action::Compute(lanes::computation(op, ty(0)).ok_or_else(unknown)?),
+            Op::Argument(argument) => Action::Argument(slot(argument).ok_or_else(unknown)?),
+            Op::Id(Id::Thread(axis)) => Action::Thread(axis),
+            Op::Id(Id::Block(axis)) => Action::Block(axis),
+            Op::Load(place) => Action::Load(self.function.place(place).clone()),
+            Op::Store(place) => Action::Store(self.function.place(place).clone()),
+            Op::Atomic(atomic, place) => Action::Atomic(atomic, self.function.place(place).clone()),
+            Op::Clear(memory) => Action::Clear(memory),
+            Op::Texel(texel) => Action::Texel(texel, is_wide(ty(2))),
+            Op::Any => Action::Any,
+            Op::Uniform => Action::Move { wide: is_wide(ty(0)) },
+            Op::Barrier => return Ok(()),
+            Op::Id(_) | Op::Call(_) => return Err(unknown()),
+        };
+        let reads = operands.iter().map(|&value| self.read(value)).collect();
+        let step = Step { action, reads, writes: results.iter().map(|value| value.index()).collect() };
+        let is_same_for_all_blocks = match *op {
+            Op::Pure(_) | Op::Argument(_) | Op::Id(Id::Thread(_)) => true,
+            Op::Load(place) => {
+                !self.function.memories[self.function.place(place).memory.index()].is_mutable()
+            }
+            _ => false,
+        };
+        if is_same_for_all_blocks
+            && self.can_hoist()
+            && operands.iter().all(|value| self.is_invariant[value.index()])
+        {
+            results.iter().for_each(|value| self.is_invariant[value.index()] = true);
+            self.code.prologue.push(step);
+        } else {
+            self.code.body.push(step);
+        }
+        Ok(())
+    }
+
+    /// Moves values to a label's own, all at once.
+    fn pass(&mut self, values: &[Value], construct: &Construct) {
+        let mut moves = Vec::new();
+        for (&value, &receiver) in
+            values.iter().zip(&construct.values).filter(|(value, receiver)| value != receiver)
+        {
+            let (wide, mut source) = (is_wide(self.function.ty(value)), self.read(value));
+            if construct.is_loop() && construct.values.contains(&value) {
+                let saved = self.spare_register();
+                self.push(Action::Move { wide }, &[source], &[saved]);
+                source = saved;
+            }
+            moves.push((wide, [source, receiver.index()]));
+        }
+        for (wide, registers) in moves {
+            self.push(Action::Move { wide }, &registers, &[]);
+        }
+    }
+
+    fn jump(&mut self, jump: &Jump) {
+        if let Some(&(depth, construct)) = self.labels.get(&jump.target) {
+            self.pass(&jump.values, construct);
+            self.push(Action::Arrive { depth }, &[], &[]);
+        }
+    }
+
+    /// Points a step at the one that will be pushed next.
+    fn end_here(&mut self, step: usize) {
+        let here = self.code.body.len();
+        if let Action::Branch { end, .. } | Action::Otherwise { end, .. } | Action::Close { end, .. } =
+            &mut self.code.body[step].action
+        {
+            *end = here;
+        }
+    }
+
+    fn region(&mut self, region: &'a Region, depth: usize) -> Result<()> {
+        let mut closes = Vec::new();
+        for statement in &region.statements {
+            match statement {
+                Statement::Instruction(instruction) => self.instruction(instruction)?,
+                Statement::Construct(construct) => closes.push(self.construct(construct, depth)?),
+            }
+        }
+        region.jump.iter().for_each(|jump| self.jump(jump));
+        closes.into_iter().for_each(|step| self.end_here(step));
+        Ok(())
+    }
+
+    /// Returns its last step.
+    fn construct(&mut self, construct: &'a Construct, depth: usize) -> Result<usize> {
+        self.code.depth = self.code.depth.max(depth + 1);
+        self.labels.insert(construct.label, (depth, construct));
+        let values: Registers = construct.values.iter().map(|value| value.index()).collect();
+        self.push(Action::Open { depth }, &[], &values);
+        match &construct.control {
+            Control::Block => self.region(&construct.regions[0], depth + 1)?,
+            Control::If(condition) => {
+                let condition = self.read(*condition);
+                let branch = self.push(Action::Branch { depth, end: 0 }, &[condition], &[]);
+                self.region(&construct.regions[0], depth + 1)?;
+                self.end_here(branch);
+                let otherwise = self.push(Action::Otherwise { depth, end: 0 }, &[], &[]);
+                self.region(&construct.regions[1], depth + 1)?;
+                self.end_here(otherwise);
+            }
+            Control::Loop(initial) => {
+                self.code.has_loops = true;
+                self.pass(initial, construct);
+                let head = self.code.body.len();
+                self.region(&construct.regions[0], depth + 1)?;
+                // A loop never finishes, so its region ends here too.
+                return Ok(self.push(Action::Repeat { depth, head }, &[], &[]));
+            }
+        }
+        Ok(self.push(Action::Close { depth, end: 0 }, &[], &[]))
+    }
+}

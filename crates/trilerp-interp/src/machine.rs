@@ -1,0 +1,169 @@
+//! One thread's state, and the loop that runs a block's steps.
+
+use std::ops::Range;
+
+use trilerp_compiler::{Error, Geometry, Result};
+
+use crate::AddressSpace;
+use crate::access::Variables;
+use crate::code::{Action, Code, Step};
+use crate::lanes::Register;
+use crate::mask::{GROUP, Mask};
+
+/// The masks of one open construct.
+#[derive(Clone, Copy, Default)]
+struct Meeting {
+    arrived: Mask,
+    waiting: Mask,
+}
+
+pub struct Machine<'a> {
+    code: &'a Code,
+    geometry: &'a Geometry,
+    arguments: &'a [u8],
+    pub space: &'a AddressSpace,
+    pub variables: Variables<'a>,
+    pub registers: Vec<Register>,
+    pub active: Mask,
+    /// The lanes over which arithmetic runs. Those of them that are not active compute values that nothing reads.
+    pub span: Range<usize>,
+    /// A byte offset for each lane.
+    pub offsets: Vec<u64>,
+    all: Mask,
+    meetings: Vec<Meeting>,
+    block: [u32; 3],
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(
+        code: &'a Code,
+        geometry: &'a Geometry,
+        arguments: &'a [u8],
+        space: &'a AddressSpace,
+    ) -> Result<Self> {
+        let threads = geometry.block.iter().product::<u32>() as usize;
+        let lanes = threads.next_multiple_of(GROUP);
+        let mut machine = Self {
+            code,
+            geometry,
+            arguments,
+            space,
+            variables: Variables::new(code, threads, arguments, space)?,
+            registers: (0..code.registers).map(|_| Register::new(lanes)).collect(),
+            active: Mask::default(),
+            span: 0..0,
+            offsets: vec![0; lanes],
+            all: Mask::first(threads),
+            meetings: vec![Meeting::default(); code.depth],
+            block: [0; 3],
+        };
+        machine.run(&code.prologue)?;
+        Ok(machine)
+    }
+
+    pub fn run_block(&mut self, number: u64) -> Result<()> {
+        let [width, height, _] = self.geometry.blocks.map(u64::from);
+        self.block =
+            [number % width, number / width % height, number / width / height].map(|index| index as u32);
+        self.run(&self.code.body)
+    }
+
+    /// Makes these lanes the active ones. False if there are none.
+    fn activate(&mut self, lanes: Mask) -> bool {
+        (self.active, self.span) = (lanes, lanes.span());
+        !lanes.is_empty()
+    }
+
+    fn run(&mut self, steps: &[Step]) -> Result<()> {
+        self.activate(self.all);
+        let mut next = 0;
+        while let Some(step) = steps.get(next) {
+            next += 1;
+            match step.action {
+                Action::Open { depth } => self.meetings[depth].arrived = Mask::default(),
+                Action::Arrive { depth } => self.meetings[depth].arrived.add(&self.active),
+                Action::Branch { depth, end } => {
+                    let taking = self.where_true(step.reads[0]);
+                    self.meetings[depth].waiting = self.active.without(&taking);
+                    next = if self.activate(taking) { next } else { end };
+                }
+                Action::Otherwise { depth, end } => {
+                    next = if self.activate(self.meetings[depth].waiting) { next } else { end }
+                }
+                Action::Close { depth, end } => {
+                    next = if self.activate(self.meetings[depth].arrived) { next } else { end }
+                }
+                Action::Repeat { depth, head } => {
+                    let arrived = std::mem::take(&mut self.meetings[depth].arrived);
+                    next = if self.activate(arrived) { head } else { next };
+                }
+                _ => self.execute(step).ok_or_else(|| {
+                    Error::internal(
+                        "a fault in trilerp: a kernel reached outside its memory, and was stopped",
+                    )
+                })?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The active lanes in which a register is true.
+    pub fn where_true(&self, register: usize) -> Mask {
+        self.active.where_true(&self.registers[register].lanes()[..self.offsets.len()])
+    }
+
+    /// Runs `write` on a register, while the others can be read.
+    #[inline(always)]
+    pub fn writing<T>(&mut self, register: usize, write: impl FnOnce(&Self, &mut Register) -> T) -> T {
+        let mut result = std::mem::take(&mut self.registers[register]);
+        let outcome = write(self, &mut result);
+        self.registers[register] = result;
+        outcome
+    }
+
+    fn fill(&mut self, step: &Step, wide: bool, bits: u64) {
+        self.registers[step.writes[0]].fill(wide, self.span.clone(), bits);
+    }
+
+    /// `None` on an access outside all memory.
+    fn execute(&mut self, step: &Step) -> Option<()> {
+        match &step.action {
+            Action::Compute(compute) => self.writing(step.writes[0], |machine, result| {
+                let operands = [0, 1, 2]
+                    .map(|index| &machine.registers[*step.reads.get(index).unwrap_or(&step.reads[0])]);
+                compute(result, operands, machine.span.clone());
+            }),
+            &Action::Constant { bits, wide } => self.fill(step, wide, bits),
+            Action::Argument(slot) => self.fill(step, slot.bytes == 8, read_argument(self.arguments, slot)),
+            &Action::Block(axis) => self.fill(step, false, self.block[usize::from(axis)].into()),
+            Action::Any => self.fill(step, false, (!self.where_true(step.reads[0]).is_empty()).into()),
+            &Action::Thread(axis) => {
+                let (sides, axis) = (self.geometry.block, usize::from(axis));
+                let below: u32 = sides[..axis].iter().product();
+                let lanes = self.registers[step.writes[0]].lanes_mut::<u32>();
+                self.span.clone().for_each(|lane| lanes[lane] = lane as u32 / below % sides[axis]);
+            }
+            &Action::Move { wide } => {
+                let target = step.writes.first().copied().unwrap_or_else(|| step.reads[1]);
+                self.writing(target, |machine, target| match wide {
+                    true => machine.copy_active::<u64>(step.reads[0], target),
+                    false => machine.copy_active::<u32>(step.reads[0], target),
+                });
+            }
+            _ => return self.access(step),
+        }
+        Some(())
+    }
+
+    fn copy_active<T: bytemuck::Pod>(&self, source: usize, target: &mut Register) {
+        let (source, target) = (self.registers[source].lanes::<T>(), target.lanes_mut::<T>());
+        match self.active == self.all {
+            true => target[self.span.clone()].copy_from_slice(&source[self.span.clone()]),
+            false => self.active.for_each(|lane| target[lane] = source[lane]),
+        }
+    }
+}
+
+pub fn read_argument(arguments: &[u8], slot: &trilerp_compiler::Slot) -> u64 {
+    arguments[slot.offset..][..slot.bytes].iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte))
+}
