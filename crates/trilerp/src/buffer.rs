@@ -1,0 +1,223 @@
+//! Typed linear memory on a device.
+
+use std::any::TypeId;
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::{Bound, Range, RangeBounds};
+use std::sync::Arc;
+
+use crate::driver::{Shape, Site};
+use crate::pool::Allocation;
+use crate::{Device, Error, ErrorKind, Pod, Result, Scalar, f16};
+
+/// A run of bytes in an allocation.
+#[derive(Clone)]
+pub(crate) struct Bytes {
+    pub device: Device,
+    pub allocation: Arc<Allocation>,
+    pub address: u64,
+    pub len: u64,
+}
+
+impl Bytes {
+    /// Memory whose contents are left from earlier use.
+    pub fn new(device: &Device, len: u64) -> Result<Self> {
+        let allocation = device.allocate(Shape::Linear(len))?;
+        Ok(Self { device: device.clone(), address: allocation.handle, allocation, len })
+    }
+
+    pub fn zeroed(device: &Device, len: u64) -> Result<Self> {
+        let bytes = Self::new(device, len)?;
+        if !bytes.allocation.is_zeroed {
+            bytes.clear()?;
+        }
+        Ok(bytes)
+    }
+
+    pub fn holding(device: &Device, data: &[u8]) -> Result<Self> {
+        let bytes = Self::new(device, data.len() as u64)?;
+        bytes.write(data)?;
+        Ok(bytes)
+    }
+
+    pub fn part(&self, range: Range<u64>) -> Self {
+        Self { address: self.address + range.start, len: range.end - range.start, ..self.clone() }
+    }
+
+    /// Runs a transfer of all its bytes, unless there are none.
+    fn transfer(&self, run: impl FnOnce(Site, [u64; 3]) -> Result<()>) -> Result<()> {
+        let extent = [self.len, 1, 1];
+        if self.len == 0 { Ok(()) } else { run(Site::packed(self.address, extent), extent) }
+    }
+
+    pub fn write(&self, data: &[u8]) -> Result<()> {
+        self.transfer(|site, extent| self.device.driver().upload(site, extent, data))
+    }
+
+    pub fn read(&self, data: &mut [u8]) -> Result<()> {
+        self.transfer(|site, extent| self.device.driver().download(site, extent, data))
+    }
+
+    pub fn clear(&self) -> Result<()> {
+        self.transfer(|site, _| self.device.driver().clear(site.base, self.len))
+    }
+
+    fn copy_from(&self, source: &Self) -> Result<()> {
+        if self.address.abs_diff(source.address) < self.len {
+            let staged = Self::new(&self.device, self.len)?;
+            staged.copy_from(source)?;
+            return self.copy_from(&staged);
+        }
+        self.transfer(|site, extent| {
+            self.device.driver().copy(site, Site::packed(source.address, extent), extent)
+        })
+    }
+}
+
+/// A vector of zeros, or an error where the host has no room for it.
+pub(crate) fn host_zeros<T: Pod>(len: usize) -> Result<Vec<T>> {
+    bytemuck::allocation::try_zeroed_vec(len).map_err(|()| {
+        Error::new(ErrorKind::OutOfMemory, format!("out of memory: the host has no room for {len} elements"))
+    })
+}
+
+/// An array of `T` on a device. Clones and [slices](Buffer::slice) share its memory.
+///
+/// It binds to a storage or uniform variable. If `T` is a WGSL scalar or a short array of one, that variable
+/// must hold the same scalar. Any other `T`, such as `u8` or a `#[repr(C)]` struct, binds as plain bytes.
+#[derive(Clone)]
+pub struct Buffer<T> {
+    pub(crate) bytes: Bytes,
+    element: PhantomData<fn() -> T>,
+}
+
+impl Device {
+    /// A buffer that holds a copy of `data`.
+    pub fn buffer<T: Pod>(&self, data: &[T]) -> Result<Buffer<T>> {
+        Buffer::new(Bytes::holding(self, bytemuck::cast_slice(data))?)
+    }
+
+    /// A buffer of `len` zeros.
+    pub fn zeros<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
+        Buffer::new(Bytes::zeroed(self, (len as u64).saturating_mul(size_of::<T>() as u64))?)
+    }
+}
+
+impl<T: Pod> Buffer<T> {
+    pub(crate) fn new(bytes: Bytes) -> Result<Self> {
+        if bytes.len.checked_rem(size_of::<T>() as u64) != Some(0) {
+            return Err(Error::invalid(format!(
+                "{} bytes are not a whole number of `{}`",
+                bytes.len,
+                std::any::type_name::<T>()
+            )));
+        }
+        Ok(Self { bytes, element: PhantomData })
+    }
+
+    /// The device that holds it.
+    pub fn device(&self) -> &Device {
+        &self.bytes.device
+    }
+
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.bytes.len as usize / size_of::<T>()
+    }
+
+    /// Whether it has no elements.
+    pub fn is_empty(&self) -> bool {
+        self.bytes.len == 0
+    }
+
+    /// Part of it, with no copy. Use this to write, read, copy or clear a region.
+    pub fn slice(&self, range: impl RangeBounds<usize>) -> Result<Self> {
+        let start = match range.start_bound() {
+            Bound::Included(&start) => start,
+            Bound::Excluded(start) => start.saturating_add(1),
+            Bound::Unbounded => 0,
+        };
+        let end = match range.end_bound() {
+            Bound::Included(end) => end.saturating_add(1),
+            Bound::Excluded(&end) => end,
+            Bound::Unbounded => self.len(),
+        };
+        if start > end || end > self.len() {
+            return Err(Error::invalid(format!(
+                "{start}..{end} is outside a buffer of {} elements",
+                self.len()
+            )));
+        }
+        Self::new(self.bytes.part((start * size_of::<T>()) as u64..(end * size_of::<T>()) as u64))
+    }
+
+    /// The same memory as elements of another type.
+    pub fn cast<U: Pod>(&self) -> Result<Buffer<U>> {
+        Buffer::new(self.bytes.clone())
+    }
+
+    /// Replaces its contents, after earlier work.
+    pub fn write(&self, data: &[T]) -> Result<()> {
+        self.check_len(data.len())?;
+        self.bytes.write(bytemuck::cast_slice(data))
+    }
+
+    /// Waits for earlier work, and returns its contents.
+    pub fn read(&self) -> Result<Vec<T>> {
+        let mut data = host_zeros(self.len())?;
+        self.read_into(&mut data)?;
+        Ok(data)
+    }
+
+    /// Waits for earlier work, and copies its contents to `data`.
+    pub fn read_into(&self, data: &mut [T]) -> Result<()> {
+        self.check_len(data.len())?;
+        self.bytes.read(bytemuck::cast_slice_mut(data))
+    }
+
+    /// Copies a buffer of the same length on the same device. The two may overlap.
+    pub fn copy_from(&self, source: &Self) -> Result<()> {
+        self.device().check_owns(source.device()).map_err(|error| error.about("the source"))?;
+        self.check_len(source.len())?;
+        self.bytes.copy_from(&source.bytes)
+    }
+
+    /// Sets every byte to zero.
+    pub fn clear(&self) -> Result<()> {
+        self.bytes.clear()
+    }
+
+    fn check_len(&self, len: usize) -> Result<()> {
+        if len == self.len() {
+            return Ok(());
+        }
+        Err(Error::invalid(format!(
+            "the buffer has {} elements and the other side {len}: use `slice` for a part",
+            self.len()
+        )))
+    }
+
+    /// The WGSL scalar of which `T` is made, if it is plain to see.
+    pub(crate) fn scalar() -> Option<Scalar> {
+        fn made_of<T: 'static, S: 'static>() -> bool {
+            [TypeId::of::<S>(), TypeId::of::<[S; 2]>(), TypeId::of::<[S; 3]>(), TypeId::of::<[S; 4]>()]
+                .contains(&TypeId::of::<T>())
+        }
+        let candidates = [
+            (made_of::<T, f32>(), Scalar::F32),
+            (made_of::<T, u32>(), Scalar::U32),
+            (made_of::<T, i32>(), Scalar::I32),
+            (made_of::<T, f16>(), Scalar::F16),
+            (made_of::<T, f64>(), Scalar::F64),
+            (made_of::<T, u64>(), Scalar::U64),
+            (made_of::<T, i64>(), Scalar::I64),
+        ];
+        candidates.into_iter().find_map(|(matches, scalar)| matches.then_some(scalar))
+    }
+}
+
+impl<T: Pod> fmt::Debug for Buffer<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Buffer<{}>({} on {})", std::any::type_name::<T>(), self.len(), self.device().info().name)
+    }
+}

@@ -1,0 +1,128 @@
+//! Copies of boxes between the host, linear memory and arrays.
+
+use cudarc::driver::sys::{self, CUmemorytype::*};
+
+use super::context::{Context, Current, cuda};
+use crate::Result;
+use crate::driver::{Extent, Site};
+
+/// The driver refuses to copy boxes whose rows lie further apart.
+const MAX_PITCH: u64 = i32::MAX as u64;
+
+/// One side of a copy. On the host, `base` is a pointer.
+#[derive(Clone, Copy)]
+pub(super) struct Side {
+    pub site: Site,
+    pub on_host: bool,
+}
+
+impl Side {
+    pub fn device(site: Site) -> Self {
+        Self { site, on_host: false }
+    }
+
+    pub fn host(bytes: *const u8, extent: Extent) -> Self {
+        Self { site: Site::packed(bytes.expose_provenance() as u64, extent), on_host: true }
+    }
+
+    fn kind(self) -> sys::CUmemorytype {
+        match (self.on_host, self.site.tiled) {
+            (true, _) => CU_MEMORYTYPE_HOST,
+            (_, true) => CU_MEMORYTYPE_ARRAY,
+            _ => CU_MEMORYTYPE_DEVICE,
+        }
+    }
+
+    /// The address of a row of the box, in linear memory.
+    fn row(self, y: u64, z: u64) -> u64 {
+        let Site { base, origin, pitch, rows_per_slice, .. } = self.site;
+        base + ((origin[2] + z) * rows_per_slice + origin[1] + y) * pitch + origin[0]
+    }
+
+    /// The base and the origin to give the driver, which takes no origin past 32 bits.
+    fn start(self) -> (u64, [usize; 3]) {
+        if self.site.tiled {
+            (self.site.base, self.site.origin.map(|at| at as usize))
+        } else {
+            (self.row(0, 0), [0; 3])
+        }
+    }
+
+    /// Part of the box that is one row, with a pitch that the driver takes.
+    fn one_row(self, y: u64, z: u64, bytes: u64) -> Self {
+        let [x, top, front] = self.site.origin;
+        let site = match self.site.tiled {
+            true => Site { origin: [x, top + y, front + z], ..self.site },
+            false => Site::packed(self.row(y, z), [bytes, 1, 1]),
+        };
+        Self { site, ..self }
+    }
+}
+
+/// Starts a copy in the context's stream.
+///
+/// # Safety
+/// Both boxes must lie in live memory, and host memory must stay so until the stream has passed the copy.
+pub(super) unsafe fn copy(
+    context: &Context,
+    current: &Current,
+    to: Side,
+    from: Side,
+    extent: Extent,
+) -> Result<()> {
+    let [bytes, height, depth] = extent;
+    let is_gapless = |Side { site, .. }: Side| {
+        !site.tiled
+            && (height * depth == 1 || site.pitch == bytes && (depth == 1 || site.rows_per_slice == height))
+    };
+    if is_gapless(to) && is_gapless(from) {
+        let (target, source, total) = (to.row(0, 0), from.row(0, 0), (bytes * height * depth) as usize);
+        // SAFETY: the caller's.
+        return unsafe {
+            match (to.on_host, from.on_host) {
+                (true, _) => cuda!(cuMemcpyDtoHAsync_v2(target as *mut _, source, total, context.stream)),
+                (_, true) => cuda!(cuMemcpyHtoDAsync_v2(target, source as *const _, total, context.stream)),
+                _ => cuda!(cuMemcpyDtoDAsync_v2(target, source, total, context.stream)),
+            }
+        };
+    }
+    if to.site.pitch.max(from.site.pitch) > MAX_PITCH {
+        return (0..depth).flat_map(|z| (0..height).map(move |y| (y, z))).try_for_each(|(y, z)| {
+            // SAFETY: a row of each box lies in that box.
+            unsafe {
+                copy(context, current, to.one_row(y, z, bytes), from.one_row(y, z, bytes), [bytes, 1, 1])
+            }
+        });
+    }
+    let ((target, [to_x, to_y, to_z]), (source, [from_x, from_y, from_z])) = (to.start(), from.start());
+    // The driver reads only the one of host, device and array that the memory type names.
+    let request = sys::CUDA_MEMCPY3D {
+        srcXInBytes: from_x,
+        srcY: from_y,
+        srcZ: from_z,
+        srcLOD: 0,
+        srcMemoryType: from.kind(),
+        srcHost: source as *const _,
+        srcDevice: source,
+        srcArray: source as sys::CUarray,
+        reserved0: std::ptr::null_mut(),
+        srcPitch: from.site.pitch as usize,
+        srcHeight: from.site.rows_per_slice as usize,
+        dstXInBytes: to_x,
+        dstY: to_y,
+        dstZ: to_z,
+        dstLOD: 0,
+        dstMemoryType: to.kind(),
+        dstHost: target as *mut _,
+        dstDevice: target,
+        dstArray: target as sys::CUarray,
+        reserved1: std::ptr::null_mut(),
+        dstPitch: to.site.pitch as usize,
+        dstHeight: to.site.rows_per_slice as usize,
+        WidthInBytes: bytes as usize,
+        Height: height as usize,
+        Depth: depth as usize,
+    };
+    // SAFETY: the caller's.
+    unsafe { cuda!(cuMemcpy3DAsync_v2(&request, context.stream)) }
+}

@@ -1,0 +1,81 @@
+//! Compiled kernels on a GPU.
+
+use std::ffi::CString;
+use std::sync::Arc;
+
+use cudarc::driver::sys;
+use trilerp_compiler::Geometry;
+use trilerp_compiler::print::KERNEL_NAME;
+
+use super::context::{Context, Interval, cuda};
+use crate::driver::{Executable, Marker};
+use crate::{Error, Result};
+
+pub(super) struct Module {
+    context: Arc<Context>,
+    handle: sys::CUmodule,
+    function: sys::CUfunction,
+    argument_bytes: usize,
+}
+
+// SAFETY: as for `Context`.
+unsafe impl Send for Module {}
+// SAFETY: as for `Context`.
+unsafe impl Sync for Module {}
+
+impl Module {
+    /// `code` is NVRTC's output for a kernel whose one parameter has `argument_bytes`.
+    pub fn load(context: &Arc<Context>, code: &[u8], argument_bytes: usize) -> Result<Self> {
+        let name = CString::new(KERNEL_NAME).unwrap_or_default();
+        let (_current, mut handle) = (context.enter()?, std::ptr::null_mut());
+        // SAFETY: the code is whole, since it comes from NVRTC or passed the cache's checksum.
+        unsafe {
+            cuda!(cuModuleLoadData(&mut handle, code.as_ptr().cast()))?;
+            let mut module =
+                Self { context: context.clone(), handle, function: std::ptr::null_mut(), argument_bytes };
+            cuda!(cuModuleGetFunction(&mut module.function, handle, name.as_ptr())).map(|()| module)
+        }
+    }
+}
+
+impl Executable for Module {
+    fn launch(&self, geometry: &Geometry, arguments: &[u8], timed: bool) -> Result<Arc<dyn Marker>> {
+        if arguments.len() != self.argument_bytes {
+            return Err(Error::internal("a fault in trilerp: a launch's arguments have the wrong size"));
+        }
+        let (context, [x, y, z], [width, height, depth]) = (&self.context, geometry.blocks, geometry.block);
+        let current = context.enter()?;
+        let start = timed.then(|| context.record(&current, true)).transpose()?;
+        if !geometry.blocks.contains(&0) {
+            let (mut parameter, none) = (arguments.as_ptr().cast_mut().cast(), std::ptr::null_mut());
+            // SAFETY: the driver copies the parameter before it returns. The kernel checks every index against
+            // the lengths in it, and the memory that it names is freed only after the stream has drained.
+            unsafe {
+                cuda!(cuLaunchKernel(
+                    self.function,
+                    x,
+                    y,
+                    z,
+                    width,
+                    height,
+                    depth,
+                    0,
+                    context.stream,
+                    &mut parameter,
+                    none
+                ))
+            }?;
+        }
+        Ok(Arc::new(Interval { start, end: context.record(&current, timed)? }))
+    }
+}
+
+impl Drop for Module {
+    fn drop(&mut self) {
+        if let Ok(current) = self.context.enter() {
+            _ = self.context.synchronize(&current);
+            // SAFETY: no launch of it is pending, and none can start.
+            _ = unsafe { sys::cuModuleUnload(self.handle) };
+        }
+    }
+}

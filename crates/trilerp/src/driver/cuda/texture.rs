@@ -1,0 +1,148 @@
+//! CUDA arrays, texture objects and surfaces.
+
+use cudarc::driver::sys::{self, CUarray_format::*, CUresourceViewFormat::*, CUresourcetype::*};
+
+use super::context::{Current, check, cuda};
+use crate::driver::{Backing, Purpose};
+use crate::{Component, Format, Reading, Result};
+
+fn channel_format(component: Component) -> sys::CUarray_format {
+    match component {
+        Component::U8 => CU_AD_FORMAT_UNSIGNED_INT8,
+        Component::I8 => CU_AD_FORMAT_SIGNED_INT8,
+        Component::U16 => CU_AD_FORMAT_UNSIGNED_INT16,
+        Component::I16 => CU_AD_FORMAT_SIGNED_INT16,
+        Component::I32 => CU_AD_FORMAT_SIGNED_INT32,
+        Component::F16 => CU_AD_FORMAT_HALF,
+        Component::F32 => CU_AD_FORMAT_FLOAT,
+        _ => CU_AD_FORMAT_UNSIGNED_INT32,
+    }
+}
+
+/// A texel as unsigned words. A gather flushes denormals from floats, and brings only one channel at a time.
+fn raw_format(format: Format) -> (sys::CUarray_format, u32, sys::CUresourceViewFormat) {
+    match format.texel_bytes() {
+        1 => (CU_AD_FORMAT_UNSIGNED_INT8, 1, CU_RES_VIEW_FORMAT_UINT_1X8),
+        2 => (CU_AD_FORMAT_UNSIGNED_INT16, 1, CU_RES_VIEW_FORMAT_UINT_1X16),
+        4 => (CU_AD_FORMAT_UNSIGNED_INT32, 1, CU_RES_VIEW_FORMAT_UINT_1X32),
+        8 => (CU_AD_FORMAT_UNSIGNED_INT32, 2, CU_RES_VIEW_FORMAT_UINT_2X32),
+        _ => (CU_AD_FORMAT_UNSIGNED_INT32, 4, CU_RES_VIEW_FORMAT_UINT_4X32),
+    }
+}
+
+/// CUDA gives an array of two axes the depth 0.
+fn array_size(axes: usize, [width, height, depth]: [u64; 3]) -> [usize; 3] {
+    [width as usize, height as usize, if axes == 3 { depth as usize } else { 0 }]
+}
+
+pub(super) fn create_array(
+    _: &Current,
+    format: Format,
+    axes: usize,
+    size: [u64; 3],
+    gathers: bool,
+) -> Result<u64> {
+    let [width, height, depth] = array_size(axes, size);
+    let descriptor = sys::CUDA_ARRAY3D_DESCRIPTOR {
+        Width: width,
+        Height: height,
+        Depth: depth,
+        Format: channel_format(format.component()),
+        NumChannels: format.channels() as u32,
+        Flags: sys::CUDA_ARRAY3D_SURFACE_LDST | if gathers { sys::CUDA_ARRAY3D_TEXTURE_GATHER } else { 0 },
+    };
+    let mut array = std::ptr::null_mut();
+    // SAFETY: the context is current, and both pointers are to live variables.
+    unsafe { cuda!(cuArray3DCreate_v2(&mut array, &descriptor)) }?;
+    Ok(array as u64)
+}
+
+/// `None` if the driver finds the request invalid.
+pub(super) fn create_object(
+    _: &Current,
+    backing: Backing,
+    format: Format,
+    purpose: Purpose,
+) -> Result<Option<u64>> {
+    let (raw, words, view_format) = raw_format(format);
+    let is_raw = purpose == Purpose::Raw;
+    let (channel, channels) =
+        if is_raw { (raw, words) } else { (channel_format(format.component()), format.channels() as u32) };
+    // SAFETY: these are plain C structs in which zero is a valid value of every field.
+    let (mut resource, mut sampling, mut view): (
+        sys::CUDA_RESOURCE_DESC,
+        sys::CUDA_TEXTURE_DESC,
+        sys::CUDA_RESOURCE_VIEW_DESC,
+    ) = unsafe { std::mem::zeroed() };
+    let mut has_view = false;
+    match backing {
+        Backing::Tiled { handle, axes, size } => {
+            (resource.resType, resource.res.array.hArray) = (CU_RESOURCE_TYPE_ARRAY, handle as sys::CUarray);
+            [view.width, view.height, view.depth] = array_size(axes, size);
+            (view.format, has_view) = (view_format, is_raw);
+        }
+        Backing::Pitched { address, size: [width, height], pitch } => {
+            resource.resType = CU_RESOURCE_TYPE_PITCH2D;
+            resource.res.pitch2D = sys::CUDA_RESOURCE_DESC_st__bindgen_ty_1__bindgen_ty_4 {
+                devPtr: address,
+                format: channel,
+                numChannels: channels,
+                width: width as usize,
+                height: height as usize,
+                pitchInBytes: pitch as usize,
+            };
+        }
+        Backing::Buffer { address, texels } => {
+            resource.resType = CU_RESOURCE_TYPE_LINEAR;
+            resource.res.linear = sys::CUDA_RESOURCE_DESC_st__bindgen_ty_1__bindgen_ty_3 {
+                devPtr: address,
+                format: channel,
+                numChannels: channels,
+                sizeInBytes: texels as usize * format.texel_bytes(),
+            };
+        }
+    }
+    let (mode, flags) = match purpose {
+        Purpose::Wrapping => {
+            (sys::CUaddress_mode::CU_TR_ADDRESS_MODE_WRAP, sys::CU_TRSF_NORMALIZED_COORDINATES)
+        }
+        Purpose::Raw => (sys::CUaddress_mode::CU_TR_ADDRESS_MODE_CLAMP, sys::CU_TRSF_READ_AS_INTEGER),
+        _ => (sys::CUaddress_mode::CU_TR_ADDRESS_MODE_CLAMP, 0),
+    };
+    (sampling.addressMode, sampling.flags) = ([mode; 3], flags);
+    if !is_raw {
+        sampling.filterMode = sys::CUfilter_mode::CU_TR_FILTER_MODE_LINEAR;
+        sampling.flags |= if format.reading() == Reading::Srgb { sys::CU_TRSF_SRGB } else { 0 };
+    }
+
+    let mut handle = 0;
+    // SAFETY: the context is current, the memory is alive, and every pointer is to a live variable or null.
+    let status = unsafe {
+        match purpose {
+            Purpose::Surface => sys::cuSurfObjectCreate(&mut handle, &resource),
+            _ => sys::cuTexObjectCreate(
+                &mut handle,
+                &resource,
+                &sampling,
+                if has_view { &view } else { std::ptr::null() },
+            ),
+        }
+    };
+    match status {
+        sys::CUresult::CUDA_ERROR_INVALID_VALUE | sys::CUresult::CUDA_ERROR_NOT_SUPPORTED => Ok(None),
+        _ => check("cuTexObjectCreate", status).map(|()| Some(handle)),
+    }
+}
+
+/// # Safety
+/// No launch that uses the object may be pending, and it must not be destroyed twice.
+pub(super) unsafe fn destroy_object(_: &Current, handle: u64, purpose: Purpose) {
+    // SAFETY: the caller's.
+    _ = unsafe {
+        if purpose == Purpose::Surface {
+            sys::cuSurfObjectDestroy(handle)
+        } else {
+            sys::cuTexObjectDestroy(handle)
+        }
+    };
+}

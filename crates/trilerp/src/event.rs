@@ -1,0 +1,36 @@
+//! Waiting for a launch, and timing it.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::driver::Marker;
+use crate::{Error, Result};
+
+/// The end of a launch. Dropping it does not wait.
+#[derive(Clone)]
+pub struct Event(pub(crate) Arc<dyn Marker>);
+
+impl Event {
+    /// Waits for the launch, and for all that came before it.
+    pub fn wait(&self) -> Result<()> {
+        self.0.wait()
+    }
+
+    /// Whether the launch has ended.
+    pub fn is_done(&self) -> Result<bool> {
+        self.0.is_done()
+    }
+
+    /// Waits, and gives the time that the launch took by the device's clock.
+    /// It needs [`LaunchBuilder::timed`](crate::LaunchBuilder::timed).
+    pub fn elapsed(&self) -> Result<Duration> {
+        self.0.elapsed()?.ok_or_else(|| Error::invalid("this launch was not timed: call `timed` on it first"))
+    }
+}
+
+impl fmt::Debug for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Event").finish_non_exhaustive()
+    }
+}

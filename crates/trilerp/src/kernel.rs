@@ -1,0 +1,201 @@
+//! A parsed kernel, and what it binds.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use trilerp_compiler::{self as compiler, Builtins, Entry, Module, Type};
+
+use crate::{Error, Result, Scalar, TextureType};
+
+/// WGSL text, and the name by which errors refer to it.
+#[derive(Clone, Debug)]
+pub struct Source {
+    name: String,
+    text: String,
+}
+
+impl Source {
+    /// Text with a name.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into() }
+    }
+
+    /// The text of a UTF-8 file, named by its path.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        use std::io::Read;
+
+        let name = path.as_ref().display().to_string();
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)
+            .and_then(|file| file.take(Module::MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|error| Error::invalid(format!("cannot read {name}: {error}")))?;
+        Module::check_size(bytes.len()).map_err(|error| error.about(&name))?;
+        let text = String::from_utf8(bytes)
+            .map_err(|error| Error::invalid(format!("{name} is not UTF-8 text, as WGSL must be: {error}")))?;
+        Ok(Self { name, text })
+    }
+}
+
+/// A WGSL compute shader, parsed and checked. It belongs to no device: each compiles it when first launched.
+#[derive(Clone)]
+pub struct Kernel(pub(crate) Arc<Entry>);
+
+impl Kernel {
+    /// Parses WGSL that has one compute entry point. Errors call it `kernel.wgsl`.
+    pub fn from_wgsl(text: &str) -> Result<Self> {
+        Self::from_sources(&[Source::new("kernel.wgsl", text)], None)
+    }
+
+    /// Parses several sources as one module, in which each sees the others' declarations.
+    /// `entry` names the entry point, and may be left out where there is only one.
+    pub fn from_sources(sources: &[Source], entry: Option<&str>) -> Result<Self> {
+        Self::parse(sources, entry, Builtins::Standard)
+    }
+
+    /// Parses a ready-made operation, which may call the sampler's core. See [`Builtins::Private`].
+    pub(crate) fn internal(name: &str, text: &str) -> Result<Self> {
+        Self::parse(&[Source::new(name, text)], None, Builtins::Private)
+    }
+
+    fn parse(sources: &[Source], entry: Option<&str>, builtins: Builtins) -> Result<Self> {
+        let sources: Vec<_> = sources.iter().map(|source| (&*source.name, &*source.text)).collect();
+        Ok(Self(Arc::new(Module::parse(&sources, builtins)?.entry(entry)?)))
+    }
+
+    /// Another entry point of the same sources.
+    pub fn with_entry(&self, entry: &str) -> Result<Self> {
+        Ok(Self(Arc::new(self.0.module().entry(Some(entry))?)))
+    }
+
+    /// The name of its entry point.
+    pub fn entry(&self) -> &str {
+        self.0.name()
+    }
+
+    /// Everything that the sources declare for a launch to bind or set.
+    pub fn bindings(&self) -> Vec<Binding> {
+        self.0.bindings().iter().map(Binding::describe).collect()
+    }
+
+    /// The binding of this name. The error lists those that exist.
+    pub fn binding(&self, name: &str) -> Result<Binding> {
+        Ok(Binding::describe(&self.0.bindings()[self.position(name)?]))
+    }
+
+    pub(crate) fn position(&self, name: &str) -> Result<usize> {
+        let position = self.0.bindings().iter().position(|binding| binding.name == name);
+        position.ok_or_else(|| {
+            Error::invalid(format!("the kernel has no binding `{name}`. {}", self.list_bindings()))
+        })
+    }
+
+    /// An error in what was given for binding `index`, which names it and the others.
+    pub(crate) fn misbound(&self, index: usize, problem: impl fmt::Display) -> Error {
+        let compiler::Binding { name, kind, .. } = &self.0.bindings()[index];
+        Error::invalid(format!("`{name}` ({kind}) {problem}. {}", self.list_bindings()))
+    }
+
+    fn list_bindings(&self) -> String {
+        let names: Vec<_> = self.0.bindings().iter().map(|b| format!("`{}` ({})", b.name, b.kind)).collect();
+        if names.is_empty() {
+            "It has none.".into()
+        } else {
+            format!("The bindings are {}.", names.join(", "))
+        }
+    }
+}
+
+impl fmt::Debug for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Kernel").field(&self.entry()).finish()
+    }
+}
+
+/// A name to which a launch gives a resource or a value.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Binding {
+    /// Its name in the source.
+    pub name: String,
+    /// What it takes.
+    pub kind: BindingKind,
+    /// Whether a launch must supply it: the entry point uses it, and it has no default.
+    pub required: bool,
+}
+
+/// What a [`Binding`] takes.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum BindingKind {
+    /// Values, or a buffer.
+    Uniform,
+    /// A buffer.
+    #[non_exhaustive]
+    Storage {
+        /// What the buffer holds.
+        element: Element,
+        /// Whether the entry point writes it.
+        written: bool,
+    },
+    /// A texture, or a table.
+    Texture(TextureType),
+    /// A sampler, or a table.
+    #[non_exhaustive]
+    Sampler {
+        /// Whether it is a `sampler_comparison`.
+        comparison: bool,
+    },
+    /// A value for which the kernel is compiled.
+    Override,
+}
+
+/// What a storage variable holds: the elements of its array, or itself if it has no array.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Element {
+    /// The type of every scalar in the variable, if they have one type.
+    pub scalar: Option<Scalar>,
+    /// The number of scalars in an element: 3 for a `vec3f`.
+    pub scalars: usize,
+    /// Bytes from one element to the next: 16 for a `vec3f`.
+    pub stride: usize,
+    /// Bytes before the first element, where a struct ends in a runtime-sized array.
+    pub offset: usize,
+    /// The number of elements, where the kernel fixes it.
+    pub count: Option<usize>,
+}
+
+impl Element {
+    fn of(ty: &Type) -> Self {
+        let (offset, array) = match &ty.kind {
+            compiler::TypeKind::Struct { members, .. } if ty.runtime_array().is_some() => {
+                members.last().map_or((0, ty), |last| (last.offset as usize, &*last.ty))
+            }
+            _ => (0, ty),
+        };
+        let (scalars, stride, count) = match &array.kind {
+            compiler::TypeKind::Array { element, count, stride } => {
+                (element.scalars, u64::from(*stride), *count)
+            }
+            _ => (ty.scalars, ty.size, Some(1)),
+        };
+        let count = count.map(|count| count as usize);
+        Self { scalar: ty.scalar, scalars: scalars as usize, stride: stride as usize, offset, count }
+    }
+}
+
+impl Binding {
+    fn describe(binding: &compiler::Binding) -> Self {
+        let kind = match binding.kind {
+            compiler::BindingKind::Uniform(_) => BindingKind::Uniform,
+            compiler::BindingKind::Storage { ref ty, written } => {
+                BindingKind::Storage { element: Element::of(ty), written }
+            }
+            compiler::BindingKind::Texture(texture) => BindingKind::Texture(texture),
+            compiler::BindingKind::Sampler { comparison, .. } => BindingKind::Sampler { comparison },
+            compiler::BindingKind::Override { .. } => BindingKind::Override,
+        };
+        Self { name: binding.name.clone(), kind, required: binding.required }
+    }
+}

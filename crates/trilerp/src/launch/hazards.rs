@@ -1,0 +1,68 @@
+//! Refuses a launch that writes memory which it also reaches under another name.
+
+use crate::buffer::Bytes;
+use crate::overlap::{Footprint, Verdict};
+use crate::texture::Placement;
+use crate::{Error, Result};
+
+/// The memory that one binding reaches.
+pub(super) struct Claim<'a> {
+    name: &'a str,
+    written: bool,
+    allocation: u64,
+    /// `None` for tiles, which are all of their allocation.
+    footprint: Option<Footprint>,
+}
+
+#[derive(Default)]
+pub(super) struct Claims<'a>(Vec<Claim<'a>>);
+
+impl<'a> Claims<'a> {
+    pub fn add_buffer(&mut self, name: &'a str, bytes: &Bytes, written: bool) {
+        if bytes.len > 0 {
+            let footprint = Some(Footprint::new(bytes.address, bytes.len, []));
+            self.0.push(Claim { name, written, allocation: bytes.allocation.handle, footprint });
+        }
+    }
+
+    pub fn add_texture(&mut self, name: &'a str, placement: &Placement, written: bool) {
+        let claim = |footprint| Claim { name, written, allocation: placement.allocation.handle, footprint };
+        if placement.is_tiled() {
+            self.0.push(claim(None));
+        }
+        // A store reaches the first mip level alone.
+        let levels = if written { 1 } else { usize::MAX };
+        self.0.extend(placement.footprints().take(levels).map(Some).map(claim));
+    }
+
+    pub fn check(&self) -> Result<()> {
+        for (index, claim) in self.0.iter().enumerate().filter(|(_, claim)| claim.written) {
+            let name = claim.name;
+            match claim.footprint.as_ref().map_or(Verdict::Apart, Footprint::aliases_itself) {
+                Verdict::Apart => {}
+                verdict => {
+                    let share = if verdict == Verdict::Shared { "share" } else { "may share" };
+                    return Err(Error::invalid(format!(
+                        "the kernel writes `{name}`, but its strides make texels {share} memory"
+                    )));
+                }
+            }
+            let others =
+                self.0.iter().enumerate().filter(|&(other, _)| other != index).map(|(_, other)| other);
+            for other in others.filter(|other| other.allocation == claim.allocation) {
+                let pair = claim.footprint.as_ref().zip(other.footprint.as_ref());
+                let overlaps = match pair.map_or(Verdict::Shared, |(a, b)| a.overlaps(b)) {
+                    Verdict::Apart => continue,
+                    Verdict::Shared => "overlaps",
+                    Verdict::Undecided => "cannot be shown to lie apart from",
+                };
+                return Err(Error::invalid(format!(
+                    "the kernel writes `{name}`, whose memory {overlaps} `{}`. \
+                     A launch may not write what it also samples or binds: write to other memory",
+                    other.name
+                )));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,253 @@
+//! Launches: a kernel, a size, and something for each binding.
+
+mod hazards;
+pub(crate) mod planning;
+mod programs;
+mod resolve;
+mod resource;
+pub(crate) mod values;
+
+use std::fmt;
+
+use trilerp_compiler::BindingKind;
+
+pub use planning::Explanation;
+pub(crate) use programs::{Observer, Programs};
+use resolve::Resolved;
+pub(crate) use resolve::fits_inline;
+pub use resource::Resource;
+pub(crate) use resource::{Supplied, sampler_mismatch};
+pub use values::{Number, Value};
+
+use crate::buffer::Bytes;
+use crate::{Buffer, Device, Error, Event, Kernel, Path, Pod, Result, Size};
+
+#[derive(Clone)]
+enum Extent {
+    Invocations(Size),
+    /// A buffer that starts with the number of workgroups along each axis.
+    Indirect(Bytes),
+}
+
+/// What the user asked for one binding, beside its content.
+#[derive(Clone, Copy, Default)]
+struct Wishes {
+    path: Option<Path>,
+    texture_cache: bool,
+}
+
+/// A launch that is compiled, and can be changed and run again cheaply. [`LaunchBuilder::prepare`] makes one.
+///
+/// New values, sizes and resources of the same kind cost no compilation. A change that fails leaves it as it was.
+pub struct Launch {
+    device: Device,
+    kernel: Kernel,
+    extent: Extent,
+    supplied: Vec<Supplied>,
+    wishes: Vec<Wishes>,
+    optimize: bool,
+    timed: bool,
+    resolved: Option<Resolved>,
+}
+
+/// A launch being put together. A mistake is kept, and [`run`](Self::run) or [`prepare`](Self::prepare) returns it.
+#[derive(Debug)]
+#[must_use = "a launch does nothing until `run` or `prepare` is called"]
+pub struct LaunchBuilder(Result<Launch>);
+
+impl Device {
+    /// Starts a launch of `size` invocations, rounded up to whole workgroups.
+    pub fn launch(&self, kernel: &Kernel, size: impl Into<Size>) -> LaunchBuilder {
+        LaunchBuilder(Ok(Launch::new(self, kernel, Extent::Invocations(size.into()))))
+    }
+
+    /// Starts a launch whose number of workgroups along x, y and z is in a buffer when its turn comes,
+    /// so that an earlier kernel can decide it.
+    pub fn launch_indirect(&self, kernel: &Kernel, workgroups: &Buffer<u32>) -> LaunchBuilder {
+        let launch = Launch::new(self, kernel, Extent::Indirect(workgroups.bytes.clone()));
+        LaunchBuilder(Ok(launch)).change(|_| {
+            self.check_owns(workgroups.device())
+                .map_err(|error| error.about("the buffer of workgroup counts"))?;
+            match workgroups.len() >= 3 && workgroups.bytes.address.is_multiple_of(4) {
+                true => Ok(()),
+                false => {
+                    Err(Error::invalid("an indirect launch needs a buffer of three aligned workgroup counts"))
+                }
+            }
+        })
+    }
+}
+
+impl LaunchBuilder {
+    fn change(self, change: impl FnOnce(&mut Launch) -> Result<()>) -> Self {
+        Self(self.0.and_then(|mut launch| change(&mut launch).map(|()| launch)))
+    }
+
+    /// See [`Launch::bind`].
+    pub fn bind(self, name: &str, resource: impl Into<Resource>) -> Self {
+        self.change(|launch| launch.bind(name, resource).map(drop))
+    }
+
+    /// See [`Launch::set`].
+    pub fn set(self, path: &str, value: impl Value) -> Self {
+        self.change(|launch| launch.set(path, value).map(drop))
+    }
+
+    /// See [`Launch::set_bytes`].
+    pub fn set_bytes(self, path: &str, value: &impl Pod) -> Self {
+        self.change(|launch| launch.set_bytes(path, value).map(drop))
+    }
+
+    /// Has the device time each run, for [`Event::elapsed`].
+    pub fn timed(mut self) -> Self {
+        if let Ok(launch) = &mut self.0 {
+            launch.timed = true;
+        }
+        self
+    }
+
+    /// Samples the texture `name` on this path, or fails as unsupported. This is for tests and measurements:
+    /// the plan's own choice is meant to be the fastest. Software moves a tiled texture to linear memory.
+    pub fn force_path(self, name: &str, path: Path) -> Self {
+        self.change(|launch| {
+            let index = launch.kernel.position(name)?;
+            if !matches!(launch.kernel.0.bindings()[index].kind, BindingKind::Texture(ty) if !ty.table) {
+                return Err(launch.kernel.misbound(index, "has no path to force: only a single texture has"));
+            }
+            launch.wishes[index].path = Some(path);
+            Ok(())
+        })
+    }
+
+    /// Reads the read-only storage buffer `name` through the texture unit where the device can.
+    /// No result changes, and [`Launch::explain`] says whether it did.
+    pub fn texture_cache(self, name: &str) -> Self {
+        self.change(|launch| {
+            let index = launch.kernel.position(name)?;
+            if !matches!(launch.kernel.0.bindings()[index].kind, BindingKind::Storage { written: false, .. })
+            {
+                let problem =
+                    "cannot go through the texture cache: only a storage buffer that is never written can";
+                return Err(launch.kernel.misbound(index, problem));
+            }
+            launch.wishes[index].texture_cache = true;
+            Ok(())
+        })
+    }
+
+    /// Skips trilerp's optimiser and keeps the kernel's own workgroups. No result changes.
+    pub fn unoptimized(mut self) -> Self {
+        if let Ok(launch) = &mut self.0 {
+            launch.optimize = false;
+        }
+        self
+    }
+
+    /// Checks and compiles the launch, and keeps it to be run later.
+    pub fn prepare(self) -> Result<Launch> {
+        let mut launch = self.0?;
+        launch.resolved()?;
+        Ok(launch)
+    }
+
+    /// Checks, compiles if need be, and starts the launch. It does not wait.
+    pub fn run(self) -> Result<Event> {
+        self.0?.run()
+    }
+}
+
+impl Launch {
+    fn new(device: &Device, kernel: &Kernel, extent: Extent) -> Self {
+        let bindings = kernel.0.bindings().len();
+        Self {
+            device: device.clone(),
+            kernel: kernel.clone(),
+            extent,
+            supplied: vec![Supplied::Nothing; bindings],
+            wishes: vec![Wishes::default(); bindings],
+            optimize: true,
+            timed: false,
+            resolved: None,
+        }
+    }
+
+    /// Gives the variable `name` a `&Buffer`, a `&Texture`, a `Sampler` or a `&Table`.
+    pub fn bind(&mut self, name: &str, resource: impl Into<Resource>) -> Result<&mut Self> {
+        let index = self.kernel.position(name)?;
+        self.supplied[index] = resource.into().checked(&self.device, &self.kernel, index)?;
+        self.resolved = None;
+        Ok(self)
+    }
+
+    /// Sets a uniform, part of one (`params.angle`, `lights[2].color`, `size.x`), or an override.
+    ///
+    /// Numbers are converted to the declared type. A vector, array or struct takes all its scalars in order,
+    /// with no padding, and a matrix takes them column by column. A new value for an override compiles anew.
+    pub fn set(&mut self, path: &str, value: impl Value) -> Result<&mut Self> {
+        let index = values::set(&self.kernel, &mut self.supplied, path, &value)?;
+        self.refresh(index);
+        Ok(self)
+    }
+
+    /// Sets a uniform, or part of one, from a value that already has WGSL's layout.
+    pub fn set_bytes(&mut self, path: &str, value: &impl Pod) -> Result<&mut Self> {
+        let index = values::set_bytes(&self.kernel, &mut self.supplied, path, bytemuck::bytes_of(value))?;
+        self.refresh(index);
+        Ok(self)
+    }
+
+    /// Changes the number of invocations.
+    pub fn resize(&mut self, size: impl Into<Size>) -> &mut Self {
+        self.extent = Extent::Invocations(size.into());
+        self.resolved = None;
+        self
+    }
+
+    /// Starts the launch. It does not wait.
+    pub fn run(&mut self) -> Result<Event> {
+        loop {
+            if let Some(resolved) = &self.resolved {
+                let epoch = self.device.0.epoch.lock();
+                if *epoch == resolved.epoch {
+                    return resolved.start(self.timed);
+                }
+            }
+            self.resolved = Some(self.resolve()?);
+        }
+    }
+
+    /// Says how each texture is read or written, and why.
+    pub fn explain(&mut self) -> Result<Vec<Explanation>> {
+        let kernel = self.kernel.clone();
+        Ok(planning::explain(&kernel, &self.resolved()?.decisions))
+    }
+
+    fn resolved(&mut self) -> Result<&Resolved> {
+        let epoch = *self.device.0.epoch.lock();
+        let resolved = match self.resolved.take().filter(|resolved| resolved.epoch == epoch) {
+            Some(resolved) => resolved,
+            None => self.resolve()?,
+        };
+        Ok(self.resolved.insert(resolved))
+    }
+
+    /// Passes on a new value. One that travels with the arguments needs nothing else done.
+    fn refresh(&mut self, index: usize) {
+        if !self
+            .resolved
+            .as_mut()
+            .is_some_and(|resolved| resolved.update_inline(index, &self.supplied[index]))
+        {
+            self.resolved = None;
+        }
+    }
+}
+
+impl fmt::Debug for Launch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Launch")
+            .field("kernel", &self.kernel)
+            .field("device", &self.device)
+            .finish_non_exhaustive()
+    }
+}

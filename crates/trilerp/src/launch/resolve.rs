@@ -1,0 +1,302 @@
+//! From what a launch was given to a compiled program and its block of arguments.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use trilerp_compiler::ir::Argument;
+use trilerp_compiler::plan::Ways;
+use trilerp_compiler::record::Image;
+use trilerp_compiler::{BindingKind, Bound, Geometry, Grid, Pair, Specialization, TextureType, Type};
+
+use super::hazards::Claims;
+use super::planning::{self, Decision, Subject};
+use super::programs::Compiled;
+use super::resource::sampler_mismatch;
+use super::{Extent, Launch, Supplied};
+use crate::buffer::Bytes;
+use crate::driver::{Backing, Purpose};
+use crate::pool::Object;
+use crate::{Access, Component, Error, Event, Format, Path, Reading, Result, Table, Texture};
+
+/// Uniforms travel with the arguments until they add up to this many bytes.
+const MAX_INLINE_BYTES: u64 = 2048;
+
+/// Whether a uniform can join the `taken` bytes that already travel with the arguments. If so, it is counted.
+pub(crate) fn fits_inline(ty: &Type, taken: &mut u64) -> bool {
+    let fits = *taken + ty.size <= MAX_INLINE_BYTES;
+    *taken += if fits { ty.size.next_multiple_of(16) } else { 0 };
+    fits
+}
+
+/// A launch that needs only to be started.
+pub(super) struct Resolved {
+    pub epoch: u64,
+    pub decisions: Vec<Decision>,
+    compiled: Arc<Compiled>,
+    bound: Vec<Bound>,
+    geometry: Geometry,
+    arguments: Vec<u8>,
+    /// What the arguments point to, beside the launch's own resources.
+    _held: Vec<Box<dyn Any + Send + Sync>>,
+}
+
+impl Resolved {
+    pub fn start(&self, timed: bool) -> Result<Event> {
+        self.compiled.executable.launch(&self.geometry, &self.arguments, timed).map(Event)
+    }
+
+    /// Copies a changed uniform into the arguments. False if the launch must be resolved again.
+    pub fn update_inline(&mut self, index: usize, supplied: &Supplied) -> bool {
+        let (Bound::Inline, Supplied::Uniform(uniform)) = (self.bound[index], supplied) else {
+            return false;
+        };
+        let slots = &self.compiled.program.slots;
+        if let Some(slot) = slots.iter().find(|slot| slot.argument == Argument::Inline(index as u32)) {
+            self.arguments[slot.offset..][..uniform.bytes.len()].copy_from_slice(&uniform.bytes);
+        }
+        true
+    }
+}
+
+/// What one binding passes at run time.
+#[derive(Clone, Copy)]
+enum Passed {
+    Nothing,
+    Memory { address: u64, length: u64 },
+    Image(Image),
+}
+
+struct Resolver<'a> {
+    launch: &'a Launch,
+    claims: Claims<'a>,
+    decisions: Vec<Decision>,
+    held: Vec<Box<dyn Any + Send + Sync>>,
+    inline_bytes: u64,
+}
+
+impl Launch {
+    pub(super) fn resolve(&self) -> Result<Resolved> {
+        let epoch = *self.device.0.epoch.lock();
+        let bindings = self.kernel.0.bindings();
+        let missing =
+            |&index: &usize| bindings[index].required && matches!(self.supplied[index], Supplied::Nothing);
+        if let Some(index) = (0..bindings.len()).find(missing) {
+            return Err(self.kernel.misbound(index, "was given nothing"));
+        }
+        let mut resolver = Resolver {
+            launch: self,
+            claims: Claims::default(),
+            decisions: vec![],
+            held: vec![],
+            inline_bytes: 0,
+        };
+        let (bindings, passed): (Vec<_>, Vec<_>) =
+            (0..bindings.len()).map(|index| resolver.binding(index)).collect::<Result<_>>()?;
+        let (invocations, grid) = match &self.extent {
+            Extent::Invocations(size) => (Some(size.padded(1)), Grid::Direct),
+            Extent::Indirect(counts) => {
+                resolver.claims.add_buffer("the workgroup counts", &counts.part(0..12), false);
+                (None, Grid::Indirect)
+            }
+        };
+        resolver.claims.check()?;
+
+        let target = self.device.driver().target();
+        let mut specialization = Specialization { bindings, grid, optimize: self.optimize };
+        let (compiled, geometry) = loop {
+            let compiled = self.device.0.programs.get(
+                &self.device,
+                &self.kernel,
+                &specialization,
+                &resolver.decisions,
+            )?;
+            let geometry = compiled.program.geometry(invocations, target)?;
+            if geometry.fits(target) {
+                break (compiled, geometry);
+            }
+            specialization.grid = Grid::Looped;
+        };
+
+        let mut arguments = vec![0; compiled.program.argument_bytes];
+        for slot in &compiled.program.slots {
+            let place = &mut arguments[slot.offset..][..slot.bytes];
+            if let Argument::Inline(index) = slot.argument
+                && let Supplied::Uniform(uniform) = &self.supplied[index as usize]
+            {
+                place.copy_from_slice(&uniform.bytes);
+            } else {
+                place.copy_from_slice(
+                    &resolver.argument(slot.argument, &passed, &geometry)?.to_le_bytes()[..slot.bytes],
+                );
+            }
+        }
+        let Resolver { decisions, held, .. } = resolver;
+        Ok(Resolved {
+            epoch,
+            decisions,
+            compiled,
+            bound: specialization.bindings,
+            geometry,
+            arguments,
+            _held: held,
+        })
+    }
+}
+
+impl<'a> Resolver<'a> {
+    fn name(&self, index: usize) -> &'a str {
+        &self.launch.kernel.0.bindings()[index].name
+    }
+
+    fn binding(&mut self, index: usize) -> Result<(Bound, Passed)> {
+        let kernel = &self.launch.kernel;
+        let binding = &kernel.0.bindings()[index];
+        Ok(match (&binding.kind, &self.launch.supplied[index]) {
+            (_, Supplied::Override(bits)) => (Bound::Override(*bits), Passed::Nothing),
+            _ if !binding.required => (Bound::Nothing, Passed::Nothing),
+            (BindingKind::Uniform(ty), Supplied::Uniform(uniform)) => {
+                if let Some(part) = uniform.first_unset(ty, 0) {
+                    return Err(
+                        kernel.misbound(index, format_args!("has no value for `{}{part}`", binding.name))
+                    );
+                }
+                if fits_inline(ty, &mut self.inline_bytes) {
+                    return Ok((Bound::Inline, Passed::Nothing));
+                }
+                let bytes = Bytes::holding(&self.launch.device, &uniform.bytes)?;
+                let passed = Passed::Memory { address: bytes.address, length: 0 };
+                self.held.push(Box::new(bytes));
+                (Bound::Buffer, passed)
+            }
+            (BindingKind::Uniform(ty), Supplied::Buffer(bytes, _)) => self.buffer(index, ty, bytes, false),
+            (BindingKind::Storage { ty, written }, Supplied::Buffer(bytes, _)) => {
+                self.buffer(index, ty, bytes, *written)
+            }
+            (BindingKind::Texture(ty), Supplied::Texture(texture)) => self.texture(index, *ty, texture)?,
+            (kind, Supplied::Table(table)) => self.table(index, kind, table)?,
+            (_, Supplied::Sampler(sampler)) => (Bound::Sampler(sampler.state()), Passed::Nothing),
+            _ => {
+                return Err(Error::internal(format!("`{}` holds what it should have refused", binding.name)));
+            }
+        })
+    }
+
+    fn buffer(&mut self, index: usize, ty: &Type, bytes: &Bytes, written: bool) -> (Bound, Passed) {
+        let (length, reach) = match ty.runtime_array() {
+            Some((offset, stride)) => {
+                (((bytes.len - offset) / u64::from(stride)).min(u32::MAX.into()), bytes.len)
+            }
+            None => (0, ty.size),
+        };
+        self.claims.add_buffer(self.name(index), &bytes.part(0..reach), written);
+        let mut bound = Bound::Buffer;
+        if self.launch.wishes[index].texture_cache {
+            let (path, reason) = match &self.launch.device.driver().target().texture_unit {
+                None => (Path::Software, "this device has no texture unit"),
+                Some(unit) if !bytes.address.is_multiple_of(unit.base_alignment) => {
+                    (Path::Software, "the slice is not aligned for the texture unit")
+                }
+                Some(unit) if !(1..=4 * unit.max_buffer_texels).contains(&bytes.len) => {
+                    (Path::Software, "the buffer is empty, or past the texture unit's limit")
+                }
+                Some(_) => {
+                    bound = Bound::CachedBuffer;
+                    (Path::Hardware, "the texture unit fetches its words, as was asked")
+                }
+            };
+            self.decisions.push((Pair { texture: index, sampler: None }, path, reason));
+        }
+        (bound, Passed::Memory { address: bytes.address, length })
+    }
+
+    fn texture(&mut self, index: usize, ty: TextureType, texture: &Texture) -> Result<(Bound, Passed)> {
+        let Launch { kernel, supplied, wishes, .. } = self.launch;
+        let forced = wishes[index].path;
+        // A kernel does not see its own stores to tiles, and plain loads cannot reach them.
+        let needs_linear = ty.access == Access::ReadWrite || forced == Some(Path::Software);
+        let placement = if needs_linear { texture.untiled()? } else { texture.placement() };
+        self.claims.add_texture(self.name(index), &placement, ty.access != Access::Read);
+        let planned = self.decisions.len();
+        loop {
+            let subject =
+                Subject { binding: index, ty, format: texture.format(), offer: placement.offer(), forced };
+            let ways = planning::plan_texture(kernel, supplied, &subject, &mut self.decisions)?;
+            if let Some(image) = placement.image(ways)? {
+                let bound = Bound::Texture(placement.state(ways));
+                self.held.push(Box::new(placement));
+                return Ok((bound, Passed::Image(image)));
+            }
+            self.decisions.truncate(planned);
+        }
+    }
+
+    fn table(&mut self, index: usize, kind: &BindingKind, table: &Table) -> Result<(Bound, Passed)> {
+        let kernel = &self.launch.kernel;
+        let snapshot = table.snapshot()?;
+        let mut ways = Ways::empty();
+        for (number, slot) in snapshot.slots.iter().enumerate() {
+            let problem = match (kind, slot) {
+                (BindingKind::Texture(ty), Some(slot)) => {
+                    self.claims.add_texture(self.name(index), &slot.placement, false);
+                    ways |= slot.placement.offer().ways;
+                    slot.texture.mismatch(ty)
+                }
+                (BindingKind::Sampler { comparison, .. }, Some(slot)) => {
+                    sampler_mismatch(*comparison, &slot.sampler)
+                }
+                _ => None,
+            };
+            if let Some(problem) = problem {
+                return Err(kernel.misbound(index, format_args!("in slot {number} {problem}")));
+            }
+        }
+        let choice = planning::decide_at_run_time(ways);
+        self.decisions
+            .extend(planning::uses_of(kernel, index).map(|pair| (pair, choice.path, choice.reason)));
+        let passed =
+            Passed::Memory { address: snapshot.records.address, length: snapshot.slots.len() as u64 };
+        self.held.push(Box::new(snapshot));
+        Ok((Bound::Table, passed))
+    }
+
+    /// The bits of one argument.
+    fn argument(&mut self, argument: Argument, passed: &[Passed], geometry: &Geometry) -> Result<u64> {
+        let Launch { device, supplied, extent, .. } = self.launch;
+        let bits = match argument {
+            Argument::Workgroups(axis) => Some(geometry.workgroups[usize::from(axis)].into()),
+            Argument::BlockSize(axis) => Some(geometry.block[usize::from(axis)].into()),
+            Argument::Blocks => Some(geometry.blocks[0].into()),
+            Argument::GridAddress => match extent {
+                Extent::Indirect(counts) => Some(counts.address),
+                Extent::Invocations(_) => None,
+            },
+            Argument::Address(index) | Argument::Length(index) | Argument::Image(index, _) => {
+                match (argument, passed[index as usize]) {
+                    (Argument::Address(_), Passed::Memory { address, .. }) => Some(address),
+                    (Argument::Length(_), Passed::Memory { length, .. }) => Some(length),
+                    (Argument::Image(_, field), Passed::Image(image)) => Some(image.field(field)),
+                    _ => None,
+                }
+            }
+            Argument::Border(index, channel, ty) => match &supplied[index as usize] {
+                Supplied::Sampler(sampler) => Some(ty.encode(sampler.border()[usize::from(channel)])),
+                _ => None,
+            },
+            Argument::BufferObject(index, words) => match &supplied[index as usize] {
+                Supplied::Buffer(bytes, _) => {
+                    let format = Format::new(Component::U32, words.into(), Reading::Integer)?;
+                    let texels = bytes.len.div_ceil(format.texel_bytes() as u64);
+                    let backing = Backing::Buffer { address: bytes.address, texels };
+                    Object::new(device.driver(), backing, format, Purpose::Raw)?.map(|object| {
+                        let handle = object.handle;
+                        self.held.push(Box::new(object));
+                        handle
+                    })
+                }
+                _ => None,
+            },
+            Argument::Inline(_) => None,
+        };
+        bits.ok_or_else(|| Error::internal(format!("the launch has no value for the argument {argument:?}")))
+    }
+}

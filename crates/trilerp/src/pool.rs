@@ -1,0 +1,159 @@
+//! Device memory with an owner, and the reuse of what is dropped.
+//!
+//! A device works in order, so a dropped block can serve the next request at once: whatever still uses it
+//! comes earlier in the queue.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use crate::driver::{Backing, Driver, Purpose, Shape};
+use crate::{Error, ErrorKind, Format, Result};
+
+/// Sizes are rounded up to this, so that a word or a texel that holds a buffer's last byte is inside its block.
+const GRANULE: u64 = 512;
+const MAX_IDLE_BLOCKS: usize = 64;
+/// Idle blocks hold at most this share of the device's memory.
+const IDLE_SHARE: u64 = 16;
+
+/// How much of a device's memory trilerp holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MemoryUsage {
+    /// Bytes in buffers and textures that are alive.
+    pub live_bytes: u64,
+    /// Bytes that were dropped and are kept for reuse.
+    pub idle_bytes: u64,
+    /// How often the driver has been asked for memory.
+    pub allocations: u64,
+}
+
+pub(crate) struct Pool {
+    driver: Arc<dyn Driver>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// The oldest first.
+    idle: VecDeque<(u64, Shape)>,
+    usage: MemoryUsage,
+}
+
+/// A block of device memory, which returns to its pool when dropped.
+pub(crate) struct Allocation {
+    pool: Arc<Pool>,
+    /// Its address, or the handle of tiled memory.
+    pub handle: u64,
+    shape: Shape,
+    /// Whether it is linear memory straight from the driver.
+    pub is_zeroed: bool,
+}
+
+impl Pool {
+    pub fn new(driver: Arc<dyn Driver>) -> Arc<Self> {
+        Arc::new(Self { driver, state: Mutex::default() })
+    }
+
+    pub fn allocate(self: &Arc<Self>, shape: Shape) -> Result<Allocation> {
+        let info = self.driver.info();
+        let too_large = || {
+            let message = format!("out of memory: {} bytes were asked for on {}", shape.bytes(), info.name);
+            Error::new(ErrorKind::OutOfMemory, format!("{message}, which has {} in all", info.memory_bytes))
+        };
+        if shape.bytes() > info.memory_bytes {
+            return Err(too_large());
+        }
+        let shape = match shape {
+            Shape::Linear(bytes) => Shape::Linear(bytes.max(1).next_multiple_of(GRANULE)),
+            tiled => tiled,
+        };
+        let suits = |idle: Shape| match (shape, idle) {
+            (Shape::Linear(wanted), Shape::Linear(bytes)) => (wanted..=wanted + wanted / 4).contains(&bytes),
+            _ => shape == idle,
+        };
+
+        let mut state = self.state.lock();
+        let reusable = state.idle.iter().rposition(|&(_, idle)| suits(idle));
+        let (handle, shape, is_zeroed) = match reusable.and_then(|index| state.idle.remove(index)) {
+            Some((handle, shape)) => {
+                state.usage.idle_bytes -= shape.bytes();
+                (handle, shape, false)
+            }
+            None => {
+                let mut attempt = self.driver.allocate(shape);
+                if attempt.as_ref().is_err_and(|error| error.kind() == ErrorKind::OutOfMemory) {
+                    self.shrink(&mut state, 0);
+                    attempt = self.driver.allocate(shape);
+                }
+                let named =
+                    |error: Error| if error.kind() == ErrorKind::OutOfMemory { too_large() } else { error };
+                let handle = attempt.map_err(named)?;
+                state.usage.allocations += 1;
+                (handle, shape, matches!(shape, Shape::Linear(_)))
+            }
+        };
+        state.usage.live_bytes += shape.bytes();
+        Ok(Allocation { pool: self.clone(), handle, shape, is_zeroed })
+    }
+
+    pub fn usage(&self) -> MemoryUsage {
+        self.state.lock().usage
+    }
+
+    pub fn trim(&self) {
+        self.shrink(&mut self.state.lock(), 0);
+    }
+
+    fn shrink(&self, state: &mut State, max_bytes: u64) {
+        while (state.usage.idle_bytes > max_bytes || state.idle.len() > MAX_IDLE_BLOCKS)
+            && let Some((handle, shape)) = state.idle.pop_front()
+        {
+            state.usage.idle_bytes -= shape.bytes();
+            self.driver.free(handle, shape);
+        }
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.trim();
+    }
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        let mut state = self.pool.state.lock();
+        state.usage.live_bytes -= self.shape.bytes();
+        state.usage.idle_bytes += self.shape.bytes();
+        state.idle.push_back((self.handle, self.shape));
+        self.pool.shrink(&mut state, self.pool.driver.info().memory_bytes / IDLE_SHARE);
+    }
+}
+
+/// A texture object, which is destroyed when dropped.
+pub(crate) struct Object {
+    driver: Arc<dyn Driver>,
+    pub handle: u64,
+    purpose: Purpose,
+}
+
+impl Object {
+    /// `None` if the device refuses it.
+    pub fn new(
+        driver: &Arc<dyn Driver>,
+        backing: Backing,
+        format: Format,
+        purpose: Purpose,
+    ) -> Result<Option<Self>> {
+        let handle = driver.create_object(backing, format, purpose)?;
+        Ok(handle.map(|handle| Self { driver: driver.clone(), handle, purpose }))
+    }
+}
+
+impl Drop for Object {
+    fn drop(&mut self) {
+        self.driver.destroy_object(self.handle, self.purpose);
+    }
+}

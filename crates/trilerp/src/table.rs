@@ -1,0 +1,178 @@
+//! Bindless tables.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use trilerp_compiler::record::{self, SLOT_BYTES};
+
+use crate::buffer::Bytes;
+use crate::launch::planning;
+use crate::texture::Placement;
+use crate::{Device, Error, Result, Sampler, Texture};
+
+/// Kernels find a slot by a 32-bit byte offset.
+const MAX_SLOTS: usize = 1 << 24;
+
+/// Textures that a kernel picks by index, each with its own format, size and sampler. Clones share the slots.
+///
+/// Bind it to a `binding_array` of textures, and to a parallel one of samplers if the kernel has that.
+/// Slots may change between launches: no kernel is compiled again, and earlier launches see the old ones.
+/// An empty or out-of-range slot reads as zero.
+#[derive(Clone)]
+pub struct Table(Arc<Shared>);
+
+struct Shared {
+    device: Device,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    slots: Vec<Option<Slot>>,
+    records: Option<Bytes>,
+    /// The slots whose records may be out of date.
+    stale: Option<Range<usize>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Slot {
+    pub texture: Texture,
+    pub sampler: Sampler,
+    /// What its record describes.
+    pub placement: Arc<Placement>,
+}
+
+/// A table as one launch sees it.
+pub(crate) struct Snapshot {
+    pub slots: Vec<Option<Slot>>,
+    pub records: Bytes,
+}
+
+impl Device {
+    /// An empty table.
+    pub fn table(&self) -> Table {
+        Table(Arc::new(Shared { device: self.clone(), state: Mutex::default() }))
+    }
+}
+
+impl Table {
+    /// The device that holds it.
+    pub fn device(&self) -> &Device {
+        &self.0.device
+    }
+
+    /// The number of slots, empty ones included.
+    pub fn len(&self) -> usize {
+        self.0.state.lock().slots.len()
+    }
+
+    /// Whether it has no slots.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Adds a slot at the end, and returns its index.
+    pub fn push(&self, texture: &Texture, sampler: Sampler) -> Result<usize> {
+        self.replace(None, Some((texture, sampler)))
+    }
+
+    /// Fills a slot. The table grows to hold it, with empty slots between.
+    pub fn set(&self, index: usize, texture: &Texture, sampler: Sampler) -> Result<()> {
+        self.replace(Some(index), Some((texture, sampler))).map(drop)
+    }
+
+    /// Empties a slot. The others keep their indices.
+    pub fn remove(&self, index: usize) -> Result<()> {
+        if index >= self.len() {
+            return Err(Error::invalid(format!("a table of {} slots has no slot {index}", self.len())));
+        }
+        self.replace(Some(index), None).map(drop)
+    }
+
+    fn replace(&self, index: Option<usize>, content: Option<(&Texture, Sampler)>) -> Result<usize> {
+        if let Some((texture, _)) = content {
+            self.device().check_owns(texture.device()).map_err(|error| error.about("the texture"))?;
+        }
+        let mut epoch = self.device().0.epoch.lock();
+        let mut state = self.0.state.lock();
+        let len = state.slots.len();
+        let index = index.unwrap_or(len);
+        if index >= MAX_SLOTS {
+            return Err(Error::invalid(format!(
+                "a table has at most {MAX_SLOTS} slots, so none numbered {index}"
+            )));
+        }
+        state.slots.resize(len.max(index + 1), None);
+        state.slots[index] = content.map(|(texture, sampler)| Slot {
+            texture: texture.clone(),
+            sampler,
+            placement: texture.placement(),
+        });
+        state.mark_stale(index.min(len)..index + 1);
+        *epoch += 1;
+        Ok(index)
+    }
+
+    /// Brings the records on the device up to date.
+    pub(crate) fn snapshot(&self) -> Result<Snapshot> {
+        let mut state = self.0.state.lock();
+        for index in 0..state.slots.len() {
+            if let Some(slot) = &mut state.slots[index]
+                && !Arc::ptr_eq(&slot.placement, &slot.texture.placement())
+            {
+                slot.placement = slot.texture.placement();
+                state.mark_stale(index..index + 1);
+            }
+        }
+        let len = state.slots.len();
+        let records = match state.records.clone().filter(|records| records.len as usize >= len * SLOT_BYTES) {
+            Some(records) => records,
+            None => {
+                let records = Bytes::new(self.device(), (len.next_power_of_two() * SLOT_BYTES) as u64)?;
+                state.mark_stale(0..len);
+                state.records.insert(records).clone()
+            }
+        };
+        if let Some(stale) = state.stale.clone() {
+            let mut bytes = Vec::with_capacity(stale.len() * SLOT_BYTES);
+            for slot in &state.slots[stale.clone()] {
+                match slot {
+                    Some(slot) => slot.write(&mut bytes)?,
+                    None => bytes.extend([0; SLOT_BYTES]),
+                }
+            }
+            records.part((stale.start * SLOT_BYTES) as u64..(stale.end * SLOT_BYTES) as u64).write(&bytes)?;
+            state.stale = None;
+        }
+        Ok(Snapshot { slots: state.slots.clone(), records })
+    }
+}
+
+impl State {
+    fn mark_stale(&mut self, slots: Range<usize>) {
+        let stale = self.stale.get_or_insert(slots.clone());
+        *stale = stale.start.min(slots.start)..stale.end.max(slots.end);
+    }
+}
+
+impl Slot {
+    /// Any sampler may meet any slot, so the record offers every way that the library picks from at run time.
+    fn write(&self, bytes: &mut Vec<u8>) -> Result<()> {
+        loop {
+            let ways = planning::decide_at_run_time(self.placement.offer().ways).ways;
+            if let Some(image) = self.placement.image(ways)? {
+                image.write(&self.placement.state(ways), bytes);
+                record::write_sampler(&self.sampler, bytes);
+                return Ok(());
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Table({} slots on {})", self.len(), self.device().info().name)
+    }
+}

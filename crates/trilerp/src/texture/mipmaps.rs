@@ -1,0 +1,33 @@
+//! Filling a texture's mip levels from its first.
+
+use std::sync::LazyLock;
+
+use super::Texture;
+use crate::{Error, Kernel, Result, SampleType};
+
+static SHRINK: LazyLock<Result<Kernel>> =
+    LazyLock::new(|| Kernel::internal("mipmaps.wgsl", include_str!("mipmaps.wgsl")));
+
+impl Texture {
+    /// Fills each mip level from the one before. A texel becomes the mean of the area that it covers there,
+    /// in linear light for sRGB. Layers and faces stay apart.
+    pub fn generate_mipmaps(&self) -> Result<()> {
+        if self.format().sample_type() != SampleType::Float {
+            return Err(Error::invalid(format!(
+                "mip levels are means, and {} cannot be filtered",
+                self.format()
+            )));
+        }
+        let kernel = SHRINK.as_ref().map_err(Error::clone)?;
+        for index in 1..self.levels() {
+            let (larger, smaller) =
+                (self.level(index - 1)?.with_three_axes()?, self.level(index)?.with_three_axes()?);
+            self.device()
+                .launch(kernel, smaller.size())
+                .bind("larger", &larger)
+                .bind("smaller", &smaller)
+                .run()?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,271 @@
+//! Textures: arrays of texels that a kernel samples, loads or stores.
+
+mod mipmaps;
+mod placement;
+mod transfer;
+mod view;
+
+use std::fmt;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use trilerp_compiler::plan::{self, Strided};
+use trilerp_compiler::{SampleType, TextureType};
+
+pub(crate) use placement::Placement;
+pub use view::View;
+
+use crate::buffer::Bytes;
+use crate::driver::Shape;
+use crate::{Device, Error, ErrorKind, Format, Pod, Result, Size};
+
+/// Kernels index texels with `i32`, and a filter reaches two texels past the one that holds the point.
+const MAX_SIDE: usize = (1 << 31) - 256;
+
+/// How to make a texture that owns its storage.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct TextureOptions {
+    size: Size,
+    format: Format,
+    layered: bool,
+    levels: Option<usize>,
+    linear: bool,
+}
+
+impl TextureOptions {
+    /// One mip level of this size. The size of a 2D array ends in its layers, and that of a cube map in 6.
+    pub fn new(size: impl Into<Size>, format: Format) -> Self {
+        Self { size: size.into(), format, layered: false, levels: Some(1), linear: false }
+    }
+
+    /// Gives it every mip level, down to one texel.
+    pub fn mipmapped(self) -> Self {
+        Self { levels: None, ..self }
+    }
+
+    /// Gives it so many mip levels.
+    pub fn levels(self, levels: usize) -> Self {
+        Self { levels: Some(levels), ..self }
+    }
+
+    /// Says that the third axis counts layers or cube faces, so that every mip level has all of them.
+    pub fn layered(self) -> Self {
+        Self { layered: true, ..self }
+    }
+
+    /// Keeps it in linear memory, with rows aligned for the texture unit, where a device might use tiles.
+    /// That suits a texture that is sampled once, a volume that is sampled exactly, and one that gets views.
+    pub fn linear(self) -> Self {
+        Self { linear: true, ..self }
+    }
+
+    /// The size of each mip level.
+    fn level_sizes(&self) -> Result<Vec<[u64; 3]>> {
+        check_size(self.size)?;
+        if self.layered && self.size.len() != 3 {
+            return Err(Error::invalid(format!(
+                "a layered texture has three axes, not the size {}",
+                self.size
+            )));
+        }
+        let [width, height, depth] = self.size.padded(1);
+        let most = width.max(height).max(if self.layered { 1 } else { depth }).ilog2() as usize + 1;
+        let levels = self.levels.unwrap_or(most);
+        if !(1..=most).contains(&levels) {
+            return Err(Error::invalid(format!(
+                "a {} texture has 1 to {most} mip levels, not {levels}",
+                self.size
+            )));
+        }
+        let halved = |side: u64, level: usize| (side >> level).max(1);
+        let size = |level| {
+            [halved(width, level), halved(height, level), halved(depth, level * usize::from(!self.layered))]
+        };
+        Ok((0..levels).map(size).collect())
+    }
+}
+
+fn check_size(size: Size) -> Result<()> {
+    match size.iter().all(|side| (1..=MAX_SIDE).contains(side)) {
+        true => Ok(()),
+        false => Err(Error::invalid(format!(
+            "a texture cannot have the size {size}: each side is 1 to {MAX_SIDE}"
+        ))),
+    }
+}
+
+/// An array of texels on a device, with one to three axes. Clones and views share its memory.
+///
+/// The kernel decides what a third axis means: depth, layers or cube faces.
+#[derive(Clone)]
+pub struct Texture(Arc<Shared>);
+
+struct Shared {
+    device: Device,
+    format: Format,
+    size: Size,
+    layered: bool,
+    /// It changes once at most, from tiles to linear memory.
+    placement: Mutex<Arc<Placement>>,
+}
+
+impl Device {
+    /// A texture that holds a copy of `texels`: packed, channels fastest, then x. `T` may be any plain type.
+    pub fn texture<T: Pod>(&self, size: impl Into<Size>, format: Format, texels: &[T]) -> Result<Texture> {
+        let options = TextureOptions::new(size, format);
+        check_size(options.size)?;
+        transfer::check_bytes(options.size, format, size_of_val(texels))?;
+        let texture = self.allocate_texture(options, Bytes::new)?;
+        texture.write(texels)?;
+        Ok(texture)
+    }
+
+    /// A texture of zeros.
+    pub fn zeros_texture(&self, size: impl Into<Size>, format: Format) -> Result<Texture> {
+        self.new_texture(TextureOptions::new(size, format))
+    }
+
+    /// A texture of zeros, with mip levels or a choice of storage.
+    pub fn new_texture(&self, options: TextureOptions) -> Result<Texture> {
+        let texture = self.allocate_texture(options, Bytes::zeroed)?;
+        if texture.placement().is_tiled() {
+            texture.clear()?;
+        }
+        Ok(texture)
+    }
+
+    fn allocate_texture(
+        &self,
+        options: TextureOptions,
+        linear: fn(&Self, u64) -> Result<Bytes>,
+    ) -> Result<Texture> {
+        let TextureOptions { size, format, layered, .. } = options;
+        let (sizes, axes) = (options.level_sizes()?, size.len());
+        let unit = self.driver().target().texture_unit.as_ref();
+        let tiled = unit.is_some_and(|unit| plan::prefers_tiles(unit, format, axes, sizes[0]));
+        let placement = if tiled && !options.linear && sizes.len() == 1 {
+            Placement::tiled(
+                self,
+                self.allocate(Shape::Tiled { format, axes, size: sizes[0] })?,
+                format,
+                size,
+            )
+        } else {
+            let (mut levels, bytes) = self.lay_out(format, &sizes)?;
+            let bytes = linear(self, bytes)?;
+            levels.iter_mut().for_each(|level| level.address += bytes.address);
+            Placement::linear(self, bytes.allocation, format, axes, levels)
+        };
+        Ok(Texture::new(self, format, size, layered, placement))
+    }
+
+    /// Lays levels out from address 0, aligned for the texture unit, and gives the bytes that they need.
+    fn lay_out(&self, format: Format, sizes: &[[u64; 3]]) -> Result<(Vec<Strided>, u64)> {
+        let unit = self.driver().target().texture_unit.as_ref().filter(|unit| unit.fetches(format));
+        let (base, row) = unit.map_or((16, 1), |unit| (unit.base_alignment, unit.pitch_alignment));
+        let (mut levels, mut end) = (Vec::new(), 0);
+        for &size in sizes {
+            let pitch = (size[0] * format.texel_bytes() as u64).next_multiple_of(row);
+            let bytes = pitch.saturating_mul(size[1]).saturating_mul(size[2]);
+            if bytes > self.info().memory_bytes {
+                let (size, name) = (Size::new(size, 3), &self.info().name);
+                let message = format!("out of memory: {size} texels of {format} are more than {name} holds");
+                return Err(Error::new(ErrorKind::OutOfMemory, message));
+            }
+            let strides = [format.texel_bytes() as i64, pitch as i64, (pitch * size[1]) as i64];
+            let address = u64::next_multiple_of(end, base);
+            levels.push(Strided {
+                address,
+                size,
+                strides,
+                channel_stride: format.component().bytes() as i64,
+            });
+            end = address + bytes;
+        }
+        Ok((levels, end))
+    }
+}
+
+impl Texture {
+    fn new(device: &Device, format: Format, size: Size, layered: bool, placement: Placement) -> Self {
+        let placement = Mutex::new(Arc::new(placement));
+        Self(Arc::new(Shared { device: device.clone(), format, size, layered, placement }))
+    }
+
+    /// The device that holds it.
+    pub fn device(&self) -> &Device {
+        &self.0.device
+    }
+
+    /// The size of its first mip level.
+    pub fn size(&self) -> Size {
+        self.0.size
+    }
+
+    /// Its format.
+    pub fn format(&self) -> Format {
+        self.0.format
+    }
+
+    /// The number of its mip levels.
+    pub fn levels(&self) -> usize {
+        self.placement().levels().len().max(1)
+    }
+
+    pub(crate) fn placement(&self) -> Arc<Placement> {
+        self.0.placement.lock().clone()
+    }
+
+    /// Its placement in linear memory. A tiled texture moves there for good, so no view of it can go stale.
+    pub(crate) fn untiled(&self) -> Result<Arc<Placement>> {
+        let placement = self.placement();
+        if !placement.is_tiled() {
+            return Ok(placement);
+        }
+        let options = TextureOptions::new(self.size(), self.format()).linear();
+        let moved = self.device().allocate_texture(options, Bytes::new)?.placement();
+        let mut epoch = self.device().0.epoch.lock();
+        let mut placement = self.0.placement.lock();
+        if placement.is_tiled() {
+            transfer::copy_whole(self.device(), &moved, &placement)?;
+            *placement = moved;
+            *epoch += 1;
+        }
+        Ok(placement.clone())
+    }
+
+    /// Says what is wrong, if it cannot stand where a kernel declares `ty`.
+    pub(crate) fn mismatch(&self, ty: &TextureType) -> Option<String> {
+        let (size, format, dimension) = (self.size(), self.format(), ty.dimension);
+        if size.len() != dimension.axes() {
+            return Some(format!("needs a texture of {} axes, but this one is {size}", dimension.axes()));
+        }
+        if dimension.is_cube() {
+            let single = dimension == crate::Dimension::Cube;
+            if size[0] != size[1] || size[2] % 6 != 0 || single && size[2] != 6 {
+                return Some(format!("needs six square layers for each cube, but this texture is {size}"));
+            }
+        }
+        if size.len() == 3 && self.0.layered != dimension.is_layered() && self.levels() > 1 {
+            let made = if self.0.layered { "with" } else { "without" };
+            return Some(format!("cannot take the mip levels of a texture that was made {made} `layered`"));
+        }
+        (format.sample_type() != ty.sample_type).then(|| {
+            let advice = match (ty.sample_type, format.sample_type()) {
+                (SampleType::Float, _) => {
+                    "integers are never filtered or converted: use a norm or scaled format"
+                }
+                (SampleType::Signed, _) => "use a sint format",
+                _ => "use a uint format",
+            };
+            format!("cannot take {format}, which reads as {}; {advice}", format.sample_type())
+        })
+    }
+}
+
+impl fmt::Debug for Texture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Texture({} {} on {})", self.size(), self.format(), self.device().info().name)
+    }
+}

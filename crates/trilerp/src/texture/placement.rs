@@ -1,0 +1,236 @@
+//! Where a texture's texels lie, and the texture objects over them.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use trilerp_compiler::plan::{self, Offer, Storage, Strided, Ways};
+use trilerp_compiler::record::Image;
+use trilerp_compiler::{TexelLayout, TextureState};
+
+use crate::buffer::Bytes;
+use crate::driver::{Backing, Purpose, Site};
+use crate::overlap::Footprint;
+use crate::pool::{Allocation, Object};
+use crate::{Device, Error, Format, Result, Size};
+
+pub(crate) struct Placement {
+    device: Device,
+    pub allocation: Arc<Allocation>,
+    pub format: Format,
+    axes: usize,
+    pub size: [u64; 3],
+    /// Empty for tiles.
+    levels: Vec<Strided>,
+    objects: Mutex<Objects>,
+}
+
+/// Made when a plan first needs them.
+struct Objects {
+    offer: Offer,
+    ready: Ways,
+    images: Vec<Image>,
+    owned: Vec<Object>,
+    mip_records: Option<Bytes>,
+}
+
+impl Placement {
+    pub fn tiled(device: &Device, allocation: Arc<Allocation>, format: Format, size: Size) -> Self {
+        let image = Image { size: size.padded(1).map(|side| side as u32), ..Image::default() };
+        Self::new(device, allocation, format, size.len(), Vec::new(), vec![image])
+    }
+
+    pub fn linear(
+        device: &Device,
+        allocation: Arc<Allocation>,
+        format: Format,
+        axes: usize,
+        mut levels: Vec<Strided>,
+    ) -> Self {
+        let row_alignment =
+            device.driver().target().texture_unit.as_ref().map_or(1, |unit| unit.pitch_alignment);
+        for Strided { size, strides, channel_stride, .. } in &mut levels {
+            // A stride that is never taken may be anything. Give it the value that suits every path.
+            if format.channels() == 1 {
+                *channel_stride = format.component().bytes() as i64;
+            }
+            if size[0] == 1 {
+                strides[0] = format.texel_bytes() as i64;
+            }
+            if size[1] == 1 {
+                let row = (size[0] * format.texel_bytes() as u64).next_multiple_of(row_alignment) as i64;
+                strides[1] = if size[2] == 1 { row } else { strides[2] };
+            }
+            if size[2] == 1 {
+                strides[2] = 0;
+            }
+        }
+        let images = levels
+            .iter()
+            .map(|level| Image::linear(level, format, footprint(level, format).lowest))
+            .collect();
+        Self::new(device, allocation, format, axes, levels, images)
+    }
+
+    fn new(
+        device: &Device,
+        allocation: Arc<Allocation>,
+        format: Format,
+        axes: usize,
+        levels: Vec<Strided>,
+        mut images: Vec<Image>,
+    ) -> Self {
+        let size = images[0].size.map(u64::from);
+        let count = images.len() as u32;
+        images.iter_mut().for_each(|image| image.levels = count);
+        let offer =
+            |storage| plan::offer(device.driver().target().texture_unit.as_ref(), format, axes, storage);
+        let shared =
+            |a: Offer, b: Offer| Offer { ways: a.ways & b.ways, obstacle: a.obstacle.or(b.obstacle) };
+        let offer = levels
+            .iter()
+            .map(|&level| offer(Storage::Linear(level)))
+            .reduce(shared)
+            .unwrap_or_else(|| offer(Storage::Tiled(size)));
+        let objects = Objects { offer, ready: Ways::MEMORY, images, owned: Vec::new(), mip_records: None };
+        Self { device: device.clone(), allocation, format, axes, size, levels, objects: Mutex::new(objects) }
+    }
+
+    pub fn is_tiled(&self) -> bool {
+        self.levels.is_empty()
+    }
+
+    /// Its mip levels in linear memory. Tiles have none.
+    pub fn levels(&self) -> &[Strided] {
+        &self.levels
+    }
+
+    pub fn footprints(&self) -> impl Iterator<Item = Footprint> {
+        self.levels.iter().map(|level| footprint(level, self.format))
+    }
+
+    pub fn offer(&self) -> Offer {
+        self.objects.lock().offer
+    }
+
+    /// What a kernel that uses `ways` is specialised for.
+    pub fn state(&self, ways: Ways) -> TextureState {
+        let format = self.format;
+        let (texel, component) = (format.texel_bytes() as u64, format.component().bytes() as u64);
+        let all =
+            |test: &dyn Fn(&Strided) -> bool| !ways.contains(Ways::MEMORY) || self.levels.iter().all(test);
+        let aligned = |level: &Strided, bytes: u64| {
+            level
+                .strides
+                .iter()
+                .fold(level.address, |bits, &stride| bits | stride as u64)
+                .is_multiple_of(bytes)
+        };
+        let layout =
+            if !all(&|level| aligned(level, component) && level.channel_stride % component as i64 == 0) {
+                TexelLayout::Bytes
+            } else if !all(&|level| level.channel_stride == component as i64) {
+                TexelLayout::Planes
+            } else if texel.is_power_of_two() && texel <= 16 && all(&|level| aligned(level, texel)) {
+                TexelLayout::Whole
+            } else {
+                TexelLayout::Channels
+            };
+        TextureState {
+            format,
+            ways,
+            layout,
+            packed_rows: all(&|level| level.strides[0] == texel as i64),
+            wide: !all(&|level| footprint(level, format).span() <= u32::MAX.into()),
+            stacked: self.axes == 3 && !self.is_tiled(),
+            mipmapped: self.levels.len() > 1,
+        }
+    }
+
+    /// Makes the objects that `ways` need, and describes the first level.
+    /// `None` says that the device refused one, and that the offer has shrunk.
+    pub fn image(&self, ways: Ways) -> Result<Option<Image>> {
+        let mut objects = self.objects.lock();
+        let missing = ways - objects.ready;
+        for (served, purpose) in [
+            (Ways::FETCH | Ways::GATHER, Purpose::Raw),
+            (Ways::FILTER, Purpose::Filtered),
+            (Ways::WRAP, Purpose::Wrapping),
+            (Ways::SURFACE, Purpose::Surface),
+        ] {
+            if !missing.intersects(served) {
+                continue;
+            }
+            if self.create_objects(&mut objects, purpose)? {
+                objects.ready |= served;
+            } else if self.is_tiled() && matches!(purpose, Purpose::Raw | Purpose::Surface) {
+                return Err(Error::internal(
+                    "the driver refused a texture object over its own tiled storage",
+                ));
+            } else {
+                objects.offer.ways -= served;
+                objects.offer.obstacle = Some("the driver refused a texture object over this memory");
+                return Ok(None);
+            }
+        }
+        if objects.images.len() > 1 && (objects.mip_records.is_none() || !missing.is_empty()) {
+            let (mut records, state) = (Vec::new(), self.state(objects.ready));
+            objects.images.iter().for_each(|image| image.write(&state, &mut records));
+            // Launches that are already prepared hold the address, so later records go to the same place.
+            match &objects.mip_records {
+                Some(bytes) => bytes.write(&records)?,
+                None => objects.mip_records = Some(Bytes::holding(&self.device, &records)?),
+            }
+        }
+        let mips = objects.mip_records.as_ref().map_or(0, |bytes| bytes.address);
+        Ok(Some(Image { mips, ..objects.images[0] }))
+    }
+
+    /// Makes an object for each level. False if the device refuses one.
+    fn create_objects(&self, objects: &mut Objects, purpose: Purpose) -> Result<bool> {
+        for (index, image) in objects.images.iter_mut().enumerate() {
+            let backing = match self.levels.get(index) {
+                None => Backing::Tiled { handle: self.allocation.handle, axes: self.axes, size: self.size },
+                Some(level) => Backing::Pitched {
+                    address: level.address,
+                    size: [level.size[0], level.stacked_height(self.format).unwrap_or(0)],
+                    pitch: level.strides[1] as u64,
+                },
+            };
+            let Some(object) = Object::new(self.device.driver(), backing, self.format, purpose)? else {
+                return Ok(false);
+            };
+            *match purpose {
+                Purpose::Raw => &mut image.raw,
+                Purpose::Filtered => &mut image.filtered,
+                Purpose::Wrapping => &mut image.wrapping,
+                Purpose::Surface => &mut image.surface,
+            } = object.handle;
+            objects.owned.push(object);
+        }
+        Ok(true)
+    }
+
+    /// The corner of a box in the first level, if a driver can copy it.
+    pub fn site(&self, [x, y, z]: [u64; 3]) -> Option<Site> {
+        let texel = self.format.texel_bytes() as u64;
+        let origin = [x * texel, y, z];
+        let Some(level) = self.levels.first() else {
+            let (pitch, rows_per_slice) = (self.size[0] * texel, self.size[1]);
+            return Some(Site { base: self.allocation.handle, tiled: true, origin, pitch, rows_per_slice });
+        };
+        let rows_per_slice = level.rows_per_slice(self.format)?;
+        level.has_packed_rows(self.format).then_some(Site {
+            base: level.address,
+            tiled: false,
+            origin,
+            pitch: level.strides[1] as u64,
+            rows_per_slice,
+        })
+    }
+}
+
+fn footprint(level: &Strided, format: Format) -> Footprint {
+    let axes =
+        level.strides.into_iter().zip(level.size).chain([(level.channel_stride, format.channels() as u64)]);
+    Footprint::new(level.address, format.component().bytes() as u64, axes)
+}

@@ -1,0 +1,200 @@
+//! Writing, reading, copying and clearing texels.
+//!
+//! Drivers copy boxes of whole rows. Any other layout goes through a kernel, by way of packed memory if need be.
+
+use std::sync::LazyLock;
+
+use super::{Placement, Texture, View};
+use crate::buffer::{Bytes, host_zeros};
+use crate::driver::{Extent, Site};
+use crate::{Device, Error, Format, Kernel, Pod, Result, Size};
+
+static COPY: LazyLock<Result<Kernel>> =
+    LazyLock::new(|| Kernel::internal("copy.wgsl", include_str!("copy.wgsl")));
+
+/// Clearing tiles copies zeros from a buffer of about this size, however large the texture is.
+const ZEROS_BYTES: u64 = 16 << 20;
+
+pub(super) fn check_bytes(size: Size, format: Format, bytes: usize) -> Result<()> {
+    let expected = size.count().saturating_mul(format.texel_bytes());
+    match bytes == expected {
+        true => Ok(()),
+        false => Err(Error::invalid(format!("{size} texels of {format} are {expected} bytes, not {bytes}"))),
+    }
+}
+
+fn extent(format: Format, [width, height, depth]: [u64; 3]) -> Extent {
+    [width * format.texel_bytes() as u64, height, depth]
+}
+
+/// Copies between two placements that own their storage.
+pub(super) fn copy_whole(device: &Device, to: &Placement, from: &Placement) -> Result<()> {
+    let sites = to.site([0; 3]).zip(from.site([0; 3]));
+    let (to_site, from_site) = sites.ok_or_else(|| Error::internal("owned storage is not in whole rows"))?;
+    device.driver().copy(to_site, from_site, extent(to.format, to.size))
+}
+
+/// Data on the host is packed: channels fastest, then x. `T` may be any plain type, as long as the bytes add up.
+/// These see the first mip level; reach the others through [`level`](Self::level).
+impl Texture {
+    /// Replaces its texels, after earlier work.
+    pub fn write<T: Pod>(&self, texels: &[T]) -> Result<()> {
+        self.write_region(self.zero_origin(), self.size(), texels)
+    }
+
+    /// Replaces the texels of the box of this size that starts at `origin`.
+    pub fn write_region<T: Pod>(
+        &self,
+        origin: impl Into<Size>,
+        size: impl Into<Size>,
+        texels: &[T],
+    ) -> Result<()> {
+        let (origin, size, bytes) = (origin.into(), size.into(), bytemuck::cast_slice(texels));
+        let corner = self.check_box(origin, size)?;
+        check_bytes(size, self.format(), bytes.len())?;
+        let upload = |site| self.device().driver().upload(site, extent(self.format(), size.padded(1)), bytes);
+        self.write_site(corner, upload).unwrap_or_else(|| {
+            let staged = View::new(size, self.format()).over(&Bytes::holding(self.device(), bytes)?)?;
+            self.crop(origin, size)?.copy_with_kernel(&staged)
+        })
+    }
+
+    /// Waits for earlier work, and returns its texels.
+    pub fn read<T: Pod>(&self) -> Result<Vec<T>> {
+        self.read_region(self.zero_origin(), self.size())
+    }
+
+    /// Waits for earlier work, and returns the texels of the box of this size that starts at `origin`.
+    pub fn read_region<T: Pod>(&self, origin: impl Into<Size>, size: impl Into<Size>) -> Result<Vec<T>> {
+        let (origin, size) = (origin.into(), size.into());
+        self.check_box(origin, size)?;
+        let bytes = size.count().saturating_mul(self.format().texel_bytes());
+        let mut texels = host_zeros(bytes / size_of::<T>().max(1))?;
+        self.read_region_into(origin, size, &mut texels)?;
+        Ok(texels)
+    }
+
+    /// As [`read_region`](Self::read_region), into memory that the caller keeps.
+    pub fn read_region_into<T: Pod>(
+        &self,
+        origin: impl Into<Size>,
+        size: impl Into<Size>,
+        texels: &mut [T],
+    ) -> Result<()> {
+        let (origin, size, bytes) = (origin.into(), size.into(), bytemuck::cast_slice_mut(texels));
+        let corner = self.check_box(origin, size)?;
+        check_bytes(size, self.format(), bytes.len())?;
+        let placement = self.placement();
+        match placement.site(corner) {
+            Some(site) => self.device().driver().download(site, extent(self.format(), size.padded(1)), bytes),
+            None => self.staged(origin, size)?.read_region_into(self.zero_origin(), size, bytes),
+        }
+    }
+
+    /// Copies the bits of a texture of the same size and format on the same device. The two may overlap.
+    pub fn copy_from(&self, source: &Self) -> Result<()> {
+        if source.size() != self.size() {
+            return Err(Error::invalid(format!(
+                "cannot copy a {} texture to a {} one",
+                source.size(),
+                self.size()
+            )));
+        }
+        self.copy_region(self.zero_origin(), source, self.zero_origin(), self.size())
+    }
+
+    /// Copies a box of this size from `source_origin` in `source` to `origin`.
+    pub fn copy_region(
+        &self,
+        origin: impl Into<Size>,
+        source: &Self,
+        source_origin: impl Into<Size>,
+        size: impl Into<Size>,
+    ) -> Result<()> {
+        let (origin, source_origin, size) = (origin.into(), source_origin.into(), size.into());
+        self.device().check_owns(source.device()).map_err(|error| error.about("the source"))?;
+        if source.format() != self.format() {
+            return Err(Error::invalid(format!(
+                "cannot copy {} texels to {} ones",
+                source.format(),
+                self.format()
+            )));
+        }
+        let (corner, source_corner) = (self.check_box(origin, size)?, source.check_box(source_origin, size)?);
+        let (to, from) = (self.placement(), source.placement());
+        let apart = to.allocation.handle != from.allocation.handle;
+        if apart && let Some(from_site) = from.site(source_corner) {
+            let copy =
+                |site| self.device().driver().copy(site, from_site, extent(self.format(), size.padded(1)));
+            if let Some(result) = self.write_site(corner, copy) {
+                return result;
+            }
+        }
+        if apart && !to.is_tiled() && !from.is_tiled() {
+            return self.crop(origin, size)?.copy_with_kernel(&source.crop(source_origin, size)?);
+        }
+        let staged = source.staged(source_origin, size)?;
+        self.copy_region(origin, &staged, self.zero_origin(), size)
+    }
+
+    /// Sets every bit of every mip level to zero.
+    pub fn clear(&self) -> Result<()> {
+        (0..self.levels()).try_for_each(|index| {
+            let level = self.level(index)?;
+            level.clear_region(self.zero_origin(), level.size())
+        })
+    }
+
+    /// Sets the bits of the box of this size that starts at `origin` to zero.
+    pub fn clear_region(&self, origin: impl Into<Size>, size: impl Into<Size>) -> Result<()> {
+        let (origin, size) = (origin.into(), size.into());
+        let corner = self.check_box(origin, size)?;
+        let [row, height, depth] = extent(self.format(), size.padded(1));
+        let rows = (ZEROS_BYTES / row).clamp(1, height);
+        let slices = (ZEROS_BYTES / (row * rows)).clamp(1, depth);
+        let copy_zeros = |site: Site| {
+            let zeros = Bytes::zeroed(self.device(), row * rows * slices)?;
+            for z in (0..depth).step_by(slices as usize) {
+                for y in (0..height).step_by(rows as usize) {
+                    let piece = [row, rows.min(height - y), slices.min(depth - z)];
+                    let to =
+                        Site { origin: [site.origin[0], site.origin[1] + y, site.origin[2] + z], ..site };
+                    self.device().driver().copy(to, Site::packed(zeros.address, piece), piece)?;
+                }
+            }
+            Ok(())
+        };
+        self.write_site(corner, copy_zeros).unwrap_or_else(|| {
+            let texel = Bytes::zeroed(self.device(), self.format().texel_bytes() as u64)?;
+            let zeros = View::new(size, self.format()).strides(vec![0; size.len()]).over(&texel)?;
+            self.crop(origin, size)?.copy_with_kernel(&zeros)
+        })
+    }
+
+    /// Runs `write` if a driver can reach the box at `corner`, while the texture cannot leave its tiles.
+    fn write_site(&self, corner: [u64; 3], write: impl FnOnce(Site) -> Result<()>) -> Option<Result<()>> {
+        let _pinned = self.placement().is_tiled().then(|| self.device().0.epoch.lock());
+        self.placement().site(corner).map(write)
+    }
+
+    /// A copy of a box, packed in new linear memory.
+    fn staged(&self, origin: Size, size: Size) -> Result<Self> {
+        let bytes = size.count().saturating_mul(self.format().texel_bytes());
+        let memory = Bytes::new(self.device(), bytes as u64)?;
+        let staged = View::new(size, self.format()).over(&memory)?;
+        staged.copy_region(self.zero_origin(), self, origin, size)?;
+        Ok(staged)
+    }
+
+    fn copy_with_kernel(&self, source: &Self) -> Result<()> {
+        let kernel = COPY.as_ref().map_err(Error::clone)?;
+        for (to, from) in self.raw_parts()?.iter().zip(&source.raw_parts()?) {
+            self.device().launch(kernel, self.size()).bind("source", from).bind("destination", to).run()?;
+        }
+        Ok(())
+    }
+
+    fn zero_origin(&self) -> Size {
+        Size::new([0; 3], self.size().len())
+    }
+}
