@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use trilerp_compiler::{self as compiler, Builtins, Entry, Module, Type};
+use trilerp_compiler::{self as compiler, Builtins, Entry, Module, Type, TypeKind};
 
 use crate::{Error, Result, Scalar, TextureType};
 
@@ -158,6 +158,8 @@ pub struct Element {
     pub scalar: Option<Scalar>,
     /// The number of scalars in an element: 3 for a `vec3f`.
     pub scalars: usize,
+    /// Whether an element is a scalar, an atomic or a vector, so that its scalars have no padding between them.
+    pub is_vector: bool,
     /// Bytes from one element to the next: 16 for a `vec3f`.
     pub stride: usize,
     /// Bytes before the first element, where a struct ends in a runtime-sized array.
@@ -169,19 +171,26 @@ pub struct Element {
 impl Element {
     fn of(ty: &Type) -> Self {
         let (offset, array) = match &ty.kind {
-            compiler::TypeKind::Struct { members, .. } if ty.runtime_array().is_some() => {
+            TypeKind::Struct { members, .. } if ty.runtime_array().is_some() => {
                 members.last().map_or((0, ty), |last| (last.offset as usize, &*last.ty))
             }
             _ => (0, ty),
         };
-        let (scalars, stride, count) = match &array.kind {
-            compiler::TypeKind::Array { element, count, stride } => {
-                (element.scalars, u64::from(*stride), *count)
-            }
-            _ => (ty.scalars, ty.size, Some(1)),
+        let (element, stride, count) = match &array.kind {
+            TypeKind::Array { element, count, stride } => (&**element, u64::from(*stride), *count),
+            _ => (ty, ty.size, Some(1)),
         };
-        let count = count.map(|count| count as usize);
-        Self { scalar: ty.scalar, scalars: scalars as usize, stride: stride as usize, offset, count }
+        Self {
+            scalar: ty.scalar,
+            scalars: element.scalars as usize,
+            is_vector: matches!(
+                element.kind,
+                TypeKind::Scalar(_) | TypeKind::Atomic(_) | TypeKind::Vector { .. }
+            ),
+            stride: stride as usize,
+            offset,
+            count: count.map(|count| count as usize),
+        }
     }
 }
 

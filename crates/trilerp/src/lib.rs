@@ -69,3 +69,7 @@ pub use trilerp_compiler::{
     Access, Address, Compare, Component, Dimension, Error, ErrorKind, Filter, Format, Location, Precision,
     Reading, Result, SampleType, Sampler, SamplerState, TextureType,
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Guide;

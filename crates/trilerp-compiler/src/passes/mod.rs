@@ -7,6 +7,8 @@ mod predicate;
 mod promote;
 mod rewrite;
 mod simplify;
+#[cfg(test)]
+mod tests;
 mod texture_cache;
 mod uniformity;
 

@@ -65,7 +65,7 @@ impl Side {
 /// Both boxes must lie in live memory, and host memory must stay so until the stream has passed the copy.
 pub(super) unsafe fn copy(
     context: &Context,
-    current: &Current,
+    _current: &Current,
     to: Side,
     from: Side,
     extent: Extent,
@@ -90,7 +90,7 @@ pub(super) unsafe fn copy(
         return (0..depth).flat_map(|z| (0..height).map(move |y| (y, z))).try_for_each(|(y, z)| {
             // SAFETY: a row of each box lies in that box.
             unsafe {
-                copy(context, current, to.one_row(y, z, bytes), from.one_row(y, z, bytes), [bytes, 1, 1])
+                copy(context, _current, to.one_row(y, z, bytes), from.one_row(y, z, bytes), [bytes, 1, 1])
             }
         });
     }

@@ -1,0 +1,19 @@
+//! Standard output and standard error. `println!` would panic when a reader such as `head` has left.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+
+/// Prints a line of results. A reader that wants no more of them is no failure.
+pub fn print(line: impl Display) -> Result<()> {
+    match writeln!(io::stdout().lock(), "{line}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome.context("cannot write to standard output"),
+    }
+}
+
+/// Prints a line to standard error. If that fails, there is nowhere to say so.
+pub fn message(line: impl Display) {
+    let _ = writeln!(io::stderr().lock(), "{line}");
+}

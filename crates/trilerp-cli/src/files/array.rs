@@ -1,0 +1,138 @@
+//! Numbers in memory, on their way between a file and a device.
+
+use std::io::{self, Read};
+
+use anyhow::{Context, Result, bail, ensure};
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+use trilerp::{Format, Pod, Reading, Size, Texture};
+
+use super::DataType;
+
+/// The type and shape of an array.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    pub ty: DataType,
+    /// In NumPy's order, the slowest axis first.
+    pub shape: Vec<usize>,
+    /// How many of the first axes are in space, where that is known. One more may follow, for channels.
+    pub axes: Option<usize>,
+}
+
+/// Packed numbers in the host's byte order.
+pub struct Array {
+    pub layout: Layout,
+    pub bytes: Vec<u8>,
+}
+
+impl Layout {
+    /// One channel gets no axis of its own.
+    pub fn grid(ty: DataType, size: Size, channels: usize) -> Self {
+        let shape = size.iter().rev().copied().chain((channels > 1).then_some(channels)).collect();
+        Self { ty, shape, axes: Some(size.len()) }
+    }
+
+    pub fn of_texels(size: Size, format: Format) -> Result<Self> {
+        let ty =
+            DataType::of_component(format.component()).with_context(|| format!("no file holds {format}"))?;
+        Ok(Self::grid(ty, size, format.channels()))
+    }
+
+    /// The number of its numbers, or `usize::MAX` if that is less.
+    pub fn count(&self) -> usize {
+        self.shape.iter().fold(1, |count, &side| count.saturating_mul(side))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.count().saturating_mul(self.ty.bytes())
+    }
+
+    /// Its size, x first, and its channels, as a grid of so many axes. With none given, the file decides,
+    /// or else a last axis of 1 to 4 after two others means channels.
+    pub fn size_and_channels(&self, axes: Option<usize>) -> Result<(Size, usize)> {
+        let (shape, rank) = (&self.shape, self.shape.len());
+        ensure!(self.count() > 0, "it is empty: its shape is {shape:?}");
+        let may_end_in_channels = shape.last().is_some_and(|&last| last <= 4);
+        let guess = if rank > 2 && may_end_in_channels { rank - 1 } else { rank };
+        let own_axes = self.axes.or(axes).unwrap_or(guess);
+        let channels = match shape.get(own_axes..) {
+            Some([]) if (1..=3).contains(&own_axes) => 1,
+            Some(&[channels @ 1..=4]) if (1..=3).contains(&own_axes) => channels,
+            _ => {
+                let expected = match axes {
+                    Some(1) => "[x] or [x, channel]",
+                    Some(2) => "[y, x] or [y, x, channel]",
+                    Some(3) => "[z, y, x] or [z, y, x, channel]",
+                    _ => "[z,] [y,] x [, channel]",
+                };
+                bail!("its shape is {shape:?}, but it must be {expected}, with 1 to 4 channels")
+            }
+        };
+        let size = Size::from_slice(&Vec::from_iter(shape[..own_axes].iter().rev().copied()))?;
+        Ok((with_axes(size, axes.unwrap_or(own_axes))?, channels))
+    }
+
+    /// It as texels that read as the numbers in the file.
+    pub fn texels(&self, axes: Option<usize>) -> Result<(Size, Format)> {
+        let (size, channels) = self.size_and_channels(axes)?;
+        let component = self.ty.component().with_context(|| {
+            format!("a texture cannot hold {}: convert the data to int32, uint32 or float64", self.ty)
+        })?;
+        Ok((size, Format::new(component, channels, Reading::Plain)?))
+    }
+}
+
+/// The same size with sides of 1 added to its end, or dropped from it.
+pub fn with_axes(size: Size, axes: usize) -> Result<Size> {
+    ensure!(size.iter().skip(axes).all(|&side| side == 1), "the size {size} is {}D, not {axes}D", size.len());
+    Ok(Size::from_slice(&Vec::from_iter((0..axes).map(|axis| size.get(axis).copied().unwrap_or(1))))?)
+}
+
+/// Zeros, unless memory is too small. The system may grant far more than it has, and kill the process later.
+pub fn zeros<T: Pod>(count: usize) -> Result<Vec<T>> {
+    let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
+    let (bytes, total) =
+        (count.saturating_mul(size_of::<T>()), System::new_with_specifics(memory).total_memory());
+    let zeros = (bytes as u64 <= total).then(|| bytemuck::allocation::try_zeroed_vec(count).ok()).flatten();
+    zeros.with_context(|| {
+        format!("out of memory: it needs {bytes} bytes, and this machine has {total} in all")
+    })
+}
+
+impl Array {
+    pub fn zeros(layout: Layout) -> Result<Self> {
+        let bytes =
+            zeros(layout.bytes()).with_context(|| format!("{} of shape {:?}", layout.ty, layout.shape))?;
+        Ok(Self { layout, bytes })
+    }
+
+    pub fn of_texture(texture: &Texture) -> Result<Self> {
+        Ok(Self { layout: Layout::of_texels(texture.size(), texture.format())?, bytes: texture.read()? })
+    }
+
+    /// Reads the numbers that a header promised. `most_bytes` is no less than the reader holds.
+    pub(super) fn read(
+        layout: Layout,
+        mut reader: impl Read,
+        most_bytes: u64,
+        swapped: bool,
+    ) -> Result<Self> {
+        let Layout { ty, shape, .. } = &layout;
+        let cut_short =
+            format!("it is cut short: its header claims {ty} of shape {shape:?}, more than it holds");
+        ensure!(layout.bytes() as u64 <= most_bytes, cut_short);
+        let mut array = Self::zeros(layout)?;
+        match reader.read_exact(&mut array.bytes) {
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => bail!(cut_short),
+            outcome => outcome?,
+        }
+        if swapped {
+            array.bytes.chunks_exact_mut(array.layout.ty.bytes()).for_each(<[u8]>::reverse);
+        }
+        Ok(array)
+    }
+
+    pub fn numbers(&self) -> impl Iterator<Item = f64> {
+        let ty = self.layout.ty;
+        self.bytes.chunks_exact(ty.bytes()).map(move |number| ty.decode(number))
+    }
+}

@@ -1,0 +1,99 @@
+//! The number types that files hold.
+
+use std::fmt;
+
+use bytemuck::pod_read_unaligned as read;
+use trilerp::{Component, Scalar, f16};
+
+/// The type of an array's numbers: any that a texel or a buffer can hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DataType {
+    U8,
+    I8,
+    U16,
+    I16,
+    U32,
+    I32,
+    U64,
+    I64,
+    F16,
+    F32,
+    F64,
+}
+
+use DataType::*;
+
+impl DataType {
+    pub const ALL: [Self; 11] = [U8, I8, U16, I16, U32, I32, U64, I64, F16, F32, F64];
+
+    /// NumPy's word for its kind, its size in bytes, and what it is in a texel.
+    fn facts(self) -> (&'static str, usize, Option<Component>) {
+        match self {
+            U8 => ("uint", 1, Some(Component::U8)),
+            I8 => ("int", 1, Some(Component::I8)),
+            U16 => ("uint", 2, Some(Component::U16)),
+            I16 => ("int", 2, Some(Component::I16)),
+            U32 => ("uint", 4, Some(Component::U32)),
+            I32 => ("int", 4, Some(Component::I32)),
+            U64 => ("uint", 8, None),
+            I64 => ("int", 8, None),
+            F16 => ("float", 2, Some(Component::F16)),
+            F32 => ("float", 4, Some(Component::F32)),
+            F64 => ("float", 8, Some(Component::F64)),
+        }
+    }
+
+    pub fn bytes(self) -> usize {
+        self.facts().1
+    }
+
+    pub fn component(self) -> Option<Component> {
+        self.facts().2
+    }
+
+    pub fn of_component(component: Component) -> Option<Self> {
+        Self::ALL.into_iter().find(|ty| ty.component() == Some(component))
+    }
+
+    pub fn of_scalar(scalar: Scalar) -> Self {
+        match scalar {
+            Scalar::Bool => U8,
+            Scalar::U32 => U32,
+            Scalar::I32 => I32,
+            Scalar::U64 => U64,
+            Scalar::I64 => I64,
+            Scalar::F16 => F16,
+            Scalar::F32 => F32,
+            Scalar::F64 => F64,
+        }
+    }
+
+    /// NumPy's code for it, with no byte order: `u1`, `f4`.
+    pub fn code(self) -> String {
+        format!("{}{}", &self.facts().0[..1], self.bytes())
+    }
+
+    /// The number in `bytes`, which are as many as its size.
+    pub fn decode(self, bytes: &[u8]) -> f64 {
+        match self {
+            U8 => read::<u8>(bytes).into(),
+            I8 => read::<i8>(bytes).into(),
+            U16 => read::<u16>(bytes).into(),
+            I16 => read::<i16>(bytes).into(),
+            U32 => read::<u32>(bytes).into(),
+            I32 => read::<i32>(bytes).into(),
+            U64 => read::<u64>(bytes) as f64,
+            I64 => read::<i64>(bytes) as f64,
+            F16 => read::<f16>(bytes).into(),
+            F32 => read::<f32>(bytes).into(),
+            F64 => read::<f64>(bytes),
+        }
+    }
+}
+
+/// It prints as NumPy names it: `uint8`, `float32`.
+impl fmt::Display for DataType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.facts().0, 8 * self.bytes())
+    }
+}

@@ -1,0 +1,92 @@
+//! Flags that several commands share.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use trilerp::{Device, Explanation, Format, Kernel, Sampler, Source};
+
+use crate::console;
+use crate::values::{List, Named, Setting};
+
+/// A mistake in the arguments that clap cannot see. Like those that it can, it exits with status 2.
+#[derive(Debug)]
+pub struct WrongUsage(pub String);
+
+impl fmt::Display for WrongUsage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for WrongUsage {}
+
+/// Refuses a name that one flag is given twice.
+pub fn check_distinct<T>(flag: &str, given: &[Named<T>]) -> Result<()> {
+    let mut seen = HashSet::new();
+    for Named { name, .. } in given {
+        ensure!(seen.insert(name), WrongUsage(format!("{flag} names `{name}` twice")));
+    }
+    Ok(())
+}
+
+#[derive(clap::Args)]
+pub struct DeviceFlag {
+    /// A name that `trilerp devices` lists [default: TRILERP_DEVICE, or else the fastest]
+    #[arg(long)]
+    device: Option<String>,
+}
+
+impl DeviceFlag {
+    pub fn open(&self) -> Result<Device> {
+        Ok(self.device.as_deref().map_or_else(Device::best, Device::open)?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ExplainFlag {
+    /// Say on standard error how each texture is reached, and why
+    #[arg(long)]
+    explain: bool,
+}
+
+impl ExplainFlag {
+    pub fn report(&self, device: &Device, explanations: &[Explanation]) {
+        if self.explain {
+            console::message(format_args!("device: {} ({})", device.info().name, device.info().description));
+            explanations.iter().for_each(console::message);
+        }
+    }
+}
+
+/// A kernel, and the choices for which it is compiled.
+#[derive(clap::Args)]
+pub struct KernelFlags {
+    /// The WGSL file
+    kernel: PathBuf,
+    /// The entry point, if the file has several
+    #[arg(long, value_name = "NAME")]
+    entry: Option<String>,
+    /// Another WGSL file, whose declarations the kernel sees
+    #[arg(long = "include", value_name = "FILE")]
+    includes: Vec<PathBuf>,
+    /// A sampler's settings, as in smp=bspline,repeat,fast [default: linear,clamp,exact]
+    #[arg(long = "sampler", value_name = "NAME=WORDS")]
+    pub samplers: Vec<Named<Sampler>>,
+    /// A texture's format, as in src=rgb8unorm-srgb
+    #[arg(long = "format", value_name = "NAME=FORMAT")]
+    pub formats: Vec<Named<Format>>,
+    /// A uniform or an override, as in params.centre=0.5,-1
+    #[arg(long = "set", value_name = "NAME[.FIELD]=VALUE")]
+    pub settings: Vec<Named<List<Setting>>>,
+}
+
+impl KernelFlags {
+    pub fn load(&self) -> Result<Kernel> {
+        check_distinct("--sampler", &self.samplers)?;
+        check_distinct("--format", &self.formats)?;
+        let sources = [&self.kernel].into_iter().chain(&self.includes).map(Source::from_file);
+        Ok(Kernel::from_sources(&sources.collect::<Result<Vec<_>, _>>()?, self.entry.as_deref())?)
+    }
+}

@@ -1,0 +1,235 @@
+//! `trilerp run`
+
+mod buffers;
+mod textures;
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, bail, ensure};
+use trilerp::{Access, BindingKind, Buffer, Device, Format, Kernel, Resource, Sampler, Size, Texture};
+
+use self::buffers::Packing;
+use crate::files::{self, Array, Layout, Output};
+use crate::flags::{DeviceFlag, ExplainFlag, KernelFlags, WrongUsage, check_distinct};
+use crate::values::{self, Named};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The number of invocations, x first [default: the first input's size, or else the first output's]
+    #[arg(long, value_name = "WxHxD", value_parser = values::size)]
+    size: Option<Size>,
+    /// Fill a texture or a buffer from a .png, .jpg, .npy, .nii or .nii.gz file
+    #[arg(long = "in", value_name = "NAME=FILE")]
+    inputs: Vec<Named<PathBuf>>,
+    /// Save a texture or a buffer to a .png, .jpg or .npy file. Its size defaults to --size
+    #[arg(long = "out", value_name = "NAME=FILE[:WxHxD]")]
+    outputs: Vec<Named<SizedFile>>,
+    #[command(flatten)]
+    kernel: KernelFlags,
+    /// How many axes the size of an input buffer has [default: one, which counts all its elements]
+    #[arg(long, value_name = "N", value_parser = values::axes())]
+    dims: Option<usize>,
+    #[command(flatten)]
+    explain: ExplainFlag,
+    #[command(flatten)]
+    device: DeviceFlag,
+}
+
+/// `FILE[:WxHxD]`
+#[derive(Clone)]
+struct SizedFile {
+    path: PathBuf,
+    size: Option<Size>,
+}
+
+impl FromStr for SizedFile {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        // A colon before the extension is part of the path, as in `C:\out.png`.
+        Ok(match text.rsplit_once(':').filter(|(_, size)| !size.contains('.')) {
+            Some((path, size)) => Self { path: path.into(), size: Some(values::size(size)?) },
+            None => Self { path: text.into(), size: None },
+        })
+    }
+}
+
+/// A texture or a buffer on the device.
+struct Bound {
+    memory: Memory,
+    /// In texels or elements. A uniform has none.
+    size: Option<Size>,
+    /// What it is saved as.
+    layout: Layout,
+}
+
+enum Memory {
+    Texture(Texture),
+    Buffer(Buffer<u8>, Packing),
+}
+
+impl Bound {
+    fn resource(&self) -> Result<Resource> {
+        match &self.memory {
+            Memory::Texture(texture) => Ok(texture.into()),
+            Memory::Buffer(buffer, _) => buffers::typed(buffer, self.layout.ty),
+        }
+    }
+
+    fn download(&self) -> Result<Array> {
+        let bytes = match &self.memory {
+            Memory::Texture(texture) => texture.read()?,
+            Memory::Buffer(buffer, packing) => packing.without_padding(buffer.read()?),
+        };
+        Ok(Array { layout: self.layout.clone(), bytes })
+    }
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    check_distinct("--in", &args.inputs)?;
+    check_distinct("--out", &args.outputs)?;
+    let kernel = args.kernel.load()?;
+    check_names(args, &kernel)?;
+    let outputs = open_outputs(&args.outputs)?;
+    let device = args.device.open()?;
+    let mut job = Job { args, kernel: &kernel, device: &device, bound: Vec::new() };
+
+    for Named { name, value: path } in &args.inputs {
+        let array = files::read(path)?;
+        let bound = job.upload(name, array);
+        job.bound.push((name, bound.with_context(|| format!("cannot bind {} to `{name}`", path.display()))?));
+    }
+    let size = job.size()?;
+    let mut saved = Vec::new();
+    for (Named { name, value: file }, output) in args.outputs.iter().zip(&outputs) {
+        let index = job.prepare_output(name, file.size, size, output);
+        let index = index.with_context(|| format!("cannot save `{name}` as {}", file.path.display()))?;
+        output.check_holds(&job.bound[index].1.layout)?;
+        saved.push((index, output));
+    }
+    job.launch(size)?;
+
+    // No file takes its name until all are whole.
+    let staged = saved.iter().map(|&(index, output)| output.stage(&job.bound[index].1.download()?));
+    staged.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(|file| file.publish())
+}
+
+/// Finds mistyped names before any large file is read.
+fn check_names(args: &Args, kernel: &Kernel) -> Result<()> {
+    let inputs = args.inputs.iter().map(|input| &input.name);
+    let files = Vec::from_iter(inputs.chain(args.outputs.iter().map(|output| &output.name)));
+    for name in files.iter().copied().chain(args.kernel.samplers.iter().map(|sampler| &sampler.name)) {
+        kernel.binding(name)?;
+    }
+    for Named { name, .. } in &args.kernel.formats {
+        let is_texture = matches!(kernel.binding(name)?.kind, BindingKind::Texture(_));
+        ensure!(
+            is_texture && files.contains(&name),
+            "--format names `{name}`, which is no texture in --in or --out"
+        );
+    }
+    Ok(())
+}
+
+fn open_outputs(files: &[Named<SizedFile>]) -> Result<Vec<Output>> {
+    let mut outputs = Vec::<Output>::new();
+    for Named { value: SizedFile { path, .. }, .. } in files {
+        let output = Output::new(path)?;
+        let is_taken = outputs.iter().any(|other| other.is_same_file(&output));
+        ensure!(!is_taken, WrongUsage(format!("--out names the file {} twice", path.display())));
+        outputs.push(output);
+    }
+    Ok(outputs)
+}
+
+struct Job<'a> {
+    args: &'a Args,
+    kernel: &'a Kernel,
+    device: &'a Device,
+    /// The inputs in order, then the outputs that are not inputs.
+    bound: Vec<(&'a str, Bound)>,
+}
+
+impl<'a> Job<'a> {
+    fn format(&self, name: &str) -> Option<Format> {
+        self.args.kernel.formats.iter().find(|format| format.name == name).map(|format| format.value)
+    }
+
+    fn upload(&self, name: &str, array: Array) -> Result<Bound> {
+        match self.kernel.binding(name)?.kind {
+            BindingKind::Texture(ty) => textures::input(self.device, ty, self.format(name), array),
+            BindingKind::Storage { element, .. } => {
+                buffers::input(self.device, element, self.args.dims, array)
+            }
+            BindingKind::Uniform => buffers::uniform(self.device, array),
+            _ => bail!(
+                "only textures and buffers take files: use --sampler for a sampler, --set for an override"
+            ),
+        }
+    }
+
+    fn size(&self) -> Result<Size> {
+        let first_input = || self.bound.iter().find_map(|(_, input)| input.size);
+        let first_output = || self.args.outputs.iter().find_map(|output| output.value.size);
+        let size = self.args.size.or_else(first_input).or_else(first_output);
+        Ok(size.ok_or_else(|| WrongUsage("give --size: no input or output has a size to take".into()))?)
+    }
+
+    /// Makes what `name` needs, unless it is an input too, and returns its place in `bound`.
+    fn prepare_output(
+        &mut self,
+        name: &'a str,
+        given: Option<Size>,
+        launch: Size,
+        output: &Output,
+    ) -> Result<usize> {
+        let kind = self.kernel.binding(name)?.kind;
+        let is_written = match kind {
+            BindingKind::Texture(ty) => ty.access != Access::Read,
+            BindingKind::Storage { written, .. } => written,
+            _ => false,
+        };
+        ensure!(is_written, "the kernel never writes it");
+        if let Some(index) = self.bound.iter().position(|(input, _)| *input == name) {
+            if let Some((given, size)) = given.zip(self.bound[index].1.size) {
+                ensure!(given == size, "it has the size of its input, {size}, not {given}");
+            }
+            return Ok(index);
+        }
+        let bound = match kind {
+            BindingKind::Texture(ty) => textures::output(
+                self.device,
+                ty,
+                self.format(name),
+                given.unwrap_or(launch),
+                output.encoding(),
+            )?,
+            BindingKind::Storage { element, .. } => buffers::output(self.device, element, given, launch)?,
+            _ => bail!("only textures and buffers can be saved"),
+        };
+        self.bound.push((name, bound));
+        Ok(self.bound.len() - 1)
+    }
+
+    fn launch(&self, size: Size) -> Result<()> {
+        let mut launch = self.device.launch(self.kernel, size);
+        for binding in self.kernel.bindings() {
+            if binding.required && matches!(binding.kind, BindingKind::Sampler { comparison: false, .. }) {
+                launch = launch.bind(&binding.name, Sampler::default());
+            }
+        }
+        for sampler in &self.args.kernel.samplers {
+            launch = launch.bind(&sampler.name, sampler.value);
+        }
+        for (name, bound) in &self.bound {
+            launch = launch.bind(name, bound.resource()?);
+        }
+        for setting in &self.args.kernel.settings {
+            launch = launch.set(&setting.name, &setting.value.0);
+        }
+        let mut launch = launch.prepare()?;
+        self.args.explain.report(self.device, &launch.explain()?);
+        Ok(launch.run()?.wait()?)
+    }
+}

@@ -1,0 +1,61 @@
+//! Files as a kernel's textures.
+
+use anyhow::{Context, Result, ensure};
+use trilerp::{Component, Device, Format, Reading, SampleType, Size, TextureOptions, TextureType};
+
+use super::{Bound, Memory};
+use crate::files::{Array, Encoding, Layout, with_axes};
+
+pub fn input(device: &Device, ty: TextureType, asked: Option<Format>, array: Array) -> Result<Bound> {
+    let (size, stored) = array.layout.texels(Some(ty.dimension.axes()))?;
+    let format = match (asked, ty.sample_type) {
+        (Some(format), _) => format,
+        (None, SampleType::Float) => stored.with_reading(Reading::Normalized).unwrap_or(stored),
+        (None, _) => stored.with_reading(Reading::Integer).context("the kernel reads integers")?,
+    };
+    ensure!(
+        (format.component(), format.channels()) == (stored.component(), stored.channels()),
+        "--format says how the file's texels read, and cannot make {format} of {} × {}",
+        stored.channels(),
+        array.layout.ty
+    );
+    let memory = Memory::Texture(device.texture(size, format, &array.bytes)?);
+    Ok(Bound {
+        memory,
+        size: Some(size),
+        layout: Layout { axes: array.layout.axes.or(Some(size.len())), ..array.layout },
+    })
+}
+
+pub fn output(
+    device: &Device,
+    ty: TextureType,
+    asked: Option<Format>,
+    size: Size,
+    encoding: Encoding,
+) -> Result<Bound> {
+    let size = with_axes(size, ty.dimension.axes())?;
+    let format = asked.map_or_else(|| default_format(ty, encoding), Ok)?;
+    let memory = Memory::Texture(device.new_texture(TextureOptions::new(size, format).linear())?);
+    Ok(Bound { memory, size: Some(size), layout: Layout::of_texels(size, format)? })
+}
+
+/// The format that the kernel declares, with red first. Colours that a picture cannot hold become 8-bit.
+fn default_format(ty: TextureType, encoding: Encoding) -> Result<Format> {
+    let (component, channels, reading) = match (ty.declared_format, ty.sample_type) {
+        (Some(format), _) => (format.component(), format.channels(), format.reading()),
+        (None, SampleType::Signed) => (Component::I32, 4, Reading::Integer),
+        (None, SampleType::Unsigned) => (Component::U32, 4, Reading::Integer),
+        (None, _) => (Component::F32, 4, Reading::Plain),
+    };
+    let is_colour = ty.sample_type == SampleType::Float;
+    Ok(match encoding {
+        Encoding::Jpeg if is_colour => {
+            Format::new(Component::U8, if channels > 2 { 3 } else { 1 }, Reading::Normalized)
+        }
+        Encoding::Png if is_colour && component != Component::U16 => {
+            Format::new(Component::U8, channels, Reading::Normalized)
+        }
+        _ => Format::new(component, channels, reading),
+    }?)
+}

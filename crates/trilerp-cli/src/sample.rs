@@ -1,0 +1,130 @@
+//! `trilerp sample`
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use trilerp::ops::{self, SampleOptions};
+use trilerp::{Pod, Texture};
+
+use crate::console;
+use crate::files::{self, Array, DataType, Encoding, Layout, Output};
+use crate::flags::{DeviceFlag, ExplainFlag, WrongUsage};
+use crate::resample::{SamplerWords, Source};
+use crate::values::List;
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("where").args(["at", "points"]).required(true))]
+pub struct Args {
+    /// A .png, .jpg, .npy, .nii or .nii.gz file
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    /// Points in index coordinates, x first. Each prints a line with its channels
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true)]
+    at: Vec<List<f64>>,
+    /// An array [points, axes] of index coordinates, x first
+    #[arg(long, value_name = "POINTS.npy", requires = "output")]
+    points: Option<PathBuf>,
+    /// Where to write the array [points, channels]
+    #[arg(short, long, value_name = "OUT.npy")]
+    output: Option<PathBuf>,
+    /// How to interpolate, as in catmull-rom,repeat
+    #[arg(long, value_name = "WORDS", default_value = "linear,clamp,exact")]
+    sampler: SamplerWords,
+    #[command(flatten)]
+    explain: ExplainFlag,
+    #[command(flatten)]
+    device: DeviceFlag,
+}
+
+/// Rewrites `--at P Q` as `--at P --at Q`. Clap can take many values or ones such as `-1,2`, but not both.
+pub fn spread_points(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut spread = Vec::<OsString>::new();
+    for argument in arguments {
+        let is_point = argument.to_str().is_some_and(|text| text.parse::<List<f64>>().is_ok());
+        if is_point && matches!(&spread[..], [.., flag, _] if flag == "--at") {
+            spread.push("--at".into());
+        }
+        spread.push(argument);
+    }
+    spread
+}
+
+struct Points {
+    /// The shape of the list: that of the file, less its last axis.
+    shape: Vec<usize>,
+    axes: usize,
+    coordinates: Vec<f64>,
+}
+
+impl Points {
+    fn listed(points: &[List<f64>]) -> Result<Self> {
+        let axes = points.first().map_or(0, |point| point.0.len());
+        ensure!(
+            (1..=3).contains(&axes) && points.iter().all(|point| point.0.len() == axes),
+            WrongUsage("--at takes points of 1 to 3 coordinates, each with as many as the first".into())
+        );
+        let coordinates = points.iter().flat_map(|point| point.0.clone()).collect();
+        Ok(Self { shape: vec![points.len()], axes, coordinates })
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        let array = files::read(path)?;
+        let (shape, axes) = match &array.layout.shape[..] {
+            [shape @ .., axes @ 1..=3] if !shape.is_empty() => (shape.to_vec(), *axes),
+            shape => bail!("{} has the shape {shape:?}, not [points, axes] with 1 to 3 axes", path.display()),
+        };
+        let mut coordinates =
+            files::zeros(array.layout.count()).with_context(|| path.display().to_string())?;
+        coordinates.iter_mut().zip(array.numbers()).for_each(|(place, number)| *place = number);
+        Ok(Self { shape, axes, coordinates })
+    }
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let output = args.output.as_deref().map(npy_output).transpose()?;
+    let points = args.points.as_deref().map_or_else(|| Points::listed(&args.at), Points::read)?;
+    let source = Source::read(&args.input, Some(points.axes))?;
+    let device = args.device.open()?;
+    let sample = || {
+        let texture = source.upload(&device, args.sampler.sampler)?;
+        match ops::needs_f64(texture.format()) {
+            true => sample_as::<f64>(DataType::F64, args, &texture, &points),
+            false => sample_as::<f32>(DataType::F32, args, &texture, &points),
+        }
+    };
+    let values = sample().with_context(|| format!("cannot sample {}", args.input.display()))?;
+    output.map_or_else(|| print(&values), |output| output.write(&values))
+}
+
+fn npy_output(path: &Path) -> Result<Output> {
+    let output = Output::new(path)?;
+    ensure!(
+        output.encoding() == Encoding::Npy,
+        "cannot write {}: samples are floats: write .npy",
+        path.display()
+    );
+    Ok(output)
+}
+
+fn sample_as<T: Pod>(ty: DataType, args: &Args, source: &Texture, points: &Points) -> Result<Array> {
+    let device = source.device();
+    let layout =
+        Layout { ty, shape: [&points.shape[..], &[source.format().channels()]].concat(), axes: None };
+    let values = device.zeros::<T>(layout.count())?;
+    let options = SampleOptions::new().sampler(args.sampler.sampler);
+    let started = ops::sample(source, &device.buffer(&points.coordinates)?, &values, &options)?;
+    args.explain.report(device, &started.explanations);
+    Ok(Array { layout, bytes: values.cast()?.read()? })
+}
+
+/// Prints each number with the fewest digits that give it back.
+fn print(values: &Array) -> Result<()> {
+    let text = |number: f64| match values.layout.ty {
+        DataType::F32 => format!("{:?}", number as f32),
+        _ => format!("{number:?}"),
+    };
+    let numbers =
+        Vec::from_iter(values.numbers().map(|number| text(number).trim_end_matches(".0").to_owned()));
+    numbers.chunks(values.layout.shape[1]).try_for_each(|point| console::print(point.join(" ")))
+}

@@ -1,0 +1,76 @@
+//! The values that flags take.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use trilerp::{Number, Size, Value};
+
+/// `NAME=VALUE`
+#[derive(Clone)]
+pub struct Named<T> {
+    pub name: String,
+    pub value: T,
+}
+
+impl<T: FromStr<Err: Display>> FromStr for Named<T> {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (name, value) = text
+            .split_once('=')
+            .filter(|(name, value)| !name.is_empty() && !value.is_empty())
+            .ok_or("write the name of a binding, then `=`, then its value")?;
+        Ok(Self { name: name.trim().into(), value: value.parse().map_err(|error| format!("{error}"))? })
+    }
+}
+
+/// Numbers with commas between them.
+#[derive(Clone)]
+pub struct List<T>(pub Vec<T>);
+
+impl<T: FromStr> FromStr for List<T> {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parse = |item: &str| {
+            item.trim()
+                .parse()
+                .map_err(|_| format!("`{item}` is not a number: write a list as in 1,-0.5,2e3"))
+        };
+        text.split(',').map(parse).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+/// A number for `--set`. An integer does not pass through a float, so all 64 of its bits arrive.
+#[derive(Clone, Copy)]
+pub struct Setting(Number);
+
+impl FromStr for Setting {
+    type Err = std::num::ParseFloatError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        Ok(Self(match (text, text.parse()) {
+            ("true" | "false", _) => Number::Integer((text == "true").into()),
+            (_, Ok(integer)) if text != "-0" => Number::Integer(integer),
+            _ => Number::Float(text.parse()?),
+        }))
+    }
+}
+
+impl Value for Setting {
+    fn numbers(&self, visit: &mut dyn FnMut(Number)) {
+        visit(self.0);
+    }
+}
+
+/// Parses `W`, `WxH` or `WxHxD`.
+pub fn size(text: &str) -> Result<Size, String> {
+    let sides = text.split(['x', 'X', '×']).map(|side| side.trim().parse().ok().filter(|&side| side > 0));
+    let size = sides.collect::<Option<Vec<usize>>>().and_then(|sides| Size::from_slice(&sides).ok());
+    size.ok_or_else(|| format!("`{text}` is not a size: write 1 to 3 counts above 0, x first, as in 640x480"))
+}
+
+/// Parses the number of axes that `--dims` takes.
+pub fn axes() -> clap::builder::RangedU64ValueParser<usize> {
+    (1..=3).into()
+}

@@ -1,0 +1,109 @@
+//! What the passes leave of small kernels. The conformance suite checks what the kernels compute.
+
+use crate::ir::{Control, Label, Op, Pure, Statement, verify};
+use crate::{BindingKind, Bound, Builtins, Grid, Module, Program, Specialization, Target};
+
+const WITHOUT_REGROUPING: Target = Target { blocking: None, ..Target::CUDA };
+
+/// Compiles the body of a kernel that has `input`, `output`, `limit`, `tile`, `id` and `lane`.
+fn compile(body: &str, target: &Target) -> Program {
+    let source = format!(
+        "var<storage> input: array<u32>; var<storage, read_write> output: array<u32>;
+         var<uniform> limit: u32; var<workgroup> tile: array<u32, 64>;
+         @compute @workgroup_size(8, 8)
+         fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {{ {body} }}"
+    );
+    let entry = Module::parse(&[("test.wgsl", &source)], Builtins::Standard).unwrap().entry(None).unwrap();
+    let bound =
+        |kind: &BindingKind| if let BindingKind::Uniform(_) = kind { Bound::Inline } else { Bound::Buffer };
+    let bindings = entry.bindings().iter().map(|binding| bound(&binding.kind)).collect();
+    entry.compile(&Specialization { bindings, grid: Grid::Direct, optimize: true }, target).unwrap()
+}
+
+fn count(program: &Program, op: Op) -> usize {
+    program.function.body.count(|instruction| instruction.op == op)
+}
+
+fn text(body: &str) -> String {
+    compile(body, &WITHOUT_REGROUPING).function.to_string()
+}
+
+#[test]
+fn locals_are_promoted_and_short_loops_fold_away() {
+    let text = text(
+        "var sums: array<u32, 4>; for (var i = 1; i < 4; i++) { sums[i] = sums[i - 1] + 2u; } output[0] = sums[3];",
+    );
+    assert!(text.contains("[0u32] 6u32"), "{text}");
+    assert!(!text.contains("private") && !text.contains("loop"), "{text}");
+}
+
+#[test]
+fn equal_values_are_shared_and_unused_ones_go() {
+    let body = "let unused = input[1] / limit; output[0] = (input[0] ^ limit) + (limit ^ input[0]);";
+    let program = compile(body, &WITHOUT_REGROUPING);
+    assert_eq!(count(&program, Op::Pure(Pure::Xor)), 1);
+    assert_eq!(count(&program, Op::Pure(Pure::Div)), 0);
+}
+
+#[test]
+fn a_bounds_check_goes_only_where_the_index_is_known_to_fit() {
+    let checks = |body| count(&compile(body, &WITHOUT_REGROUPING), Op::Pure(Pure::Lt));
+    assert_eq!(checks("tile[lane] = tile[limit % 64u] + tile[limit & 63u] + tile[min(limit, 63u)];"), 0);
+    assert_eq!(checks("tile[lane + 1u] = tile[limit % 65u];"), 2);
+}
+
+#[test]
+fn a_coarsened_thread_reads_four_times_before_it_writes() {
+    let program = compile(
+        "if id.x < limit { output[id.y * limit + id.x] = input[id.x * limit + id.y]; }",
+        &Target::CUDA,
+    );
+    assert_eq!((program.threads(), program.coarsening()), (256, 4));
+    let text = program.function.to_string();
+    assert_eq!((text.matches("load m0").count(), text.matches("store m1").count()), (4, 4), "{text}");
+    assert!(text.rfind("load m0") < text.find("store m1"), "{text}");
+}
+
+#[test]
+fn invocations_that_cooperate_keep_their_workgroups() {
+    let program =
+        compile("tile[lane] = id.x; workgroupBarrier(); output[id.x] = tile[63u - lane];", &Target::CUDA);
+    assert_eq!((program.threads(), program.coarsening()), (64, 1));
+}
+
+#[test]
+fn only_a_barrier_that_some_invocations_may_miss_needs_masks() {
+    let is_masked = |body: &str| {
+        let with_loop = format!("for (var i = 0u; i < input[lane]; i++) {{ output[lane] += 1u; }} {body}");
+        count(&compile(&with_loop, &Target::CUDA), Op::Any) > 0
+    };
+    assert!(!is_masked(
+        "if limit == 0u { return; } workgroupBarrier(); if lane > 3u { return; } output[0] = 1u;"
+    ));
+    assert!(!is_masked(
+        "for (var i = 0u; i < limit; i++) { workgroupBarrier(); if lane == i { continue; } tile[lane] = i; }"
+    ));
+    assert!(!is_masked("if workgroupUniformLoad(&tile[0]) == 1u { workgroupBarrier(); }"));
+    assert!(is_masked("if lane == 0u { return; } workgroupBarrier();"));
+    assert!(is_masked("for (var i = 0u; i < limit; i++) { workgroupBarrier(); if lane == i { break; } }"));
+    assert!(is_masked("if tile[0] == 1u { workgroupBarrier(); }"));
+}
+
+#[test]
+fn the_verifier_finds_a_value_used_too_early_and_a_stray_jump() {
+    let good =
+        compile("for (var i = 0u; i < limit; i++) { output[i] = input[i]; }", &WITHOUT_REGROUPING).function;
+    let mut reordered = good.clone();
+    reordered.body.statements.reverse();
+    assert!(verify(&reordered, "a test").unwrap_err().to_string().contains("not visible"));
+
+    let mut stray = good;
+    let closed = stray.body.statements.iter().find_map(|statement| match statement {
+        Statement::Construct(construct) if matches!(construct.control, Control::Block) => {
+            Some(construct.label)
+        }
+        _ => None,
+    });
+    stray.body.jump.as_mut().unwrap().target = closed.unwrap_or(Label::EXIT);
+    assert!(verify(&stray, "a test").unwrap_err().to_string().contains("does not suit"));
+}

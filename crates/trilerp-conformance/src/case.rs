@@ -1,0 +1,78 @@
+//! What a case is, and how it fails.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use trilerp::Device;
+
+use crate::Verdict;
+
+/// What a case is given. Cases run side by side on the same two devices.
+pub(crate) struct Context {
+    /// The device under test.
+    pub device: Device,
+    /// The `interp` device, whose bits every other must match.
+    pub reference: Device,
+    /// See [`Options::full`](crate::Options::full).
+    pub full: bool,
+}
+
+pub(crate) type Checked = Result<(), Failure>;
+
+/// Why a case did not pass.
+#[derive(Debug)]
+pub(crate) enum Failure {
+    Wrong(String),
+    Skipped(String),
+}
+
+impl Failure {
+    /// The case cannot run on this device.
+    pub fn skip(why: impl Into<String>) -> Self {
+        Self::Skipped(why.into())
+    }
+
+    /// Puts `subject` and a colon before the message.
+    pub fn about(self, subject: impl std::fmt::Display) -> Self {
+        match self {
+            Self::Wrong(message) => Self::Wrong(format!("{subject}: {message}")),
+            skipped => skipped,
+        }
+    }
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::Wrong(message)
+    }
+}
+
+impl From<trilerp::Error> for Failure {
+    fn from(error: trilerp::Error) -> Self {
+        Self::Wrong(error.to_string())
+    }
+}
+
+/// A named check.
+pub(crate) struct Case {
+    pub name: String,
+    check: Box<dyn Fn(&Context) -> Checked + Send + Sync>,
+}
+
+impl Case {
+    pub fn new(name: impl Into<String>, check: impl Fn(&Context) -> Checked + Send + Sync + 'static) -> Self {
+        Self { name: name.into(), check: Box::new(check) }
+    }
+
+    pub fn verdict(&self, context: &Context) -> Verdict {
+        match catch_unwind(AssertUnwindSafe(|| (self.check)(context))) {
+            Ok(Ok(())) => Verdict::Passed,
+            Ok(Err(Failure::Wrong(message))) => Verdict::Failed(message),
+            Ok(Err(Failure::Skipped(why))) => Verdict::Skipped(why),
+            Err(panic) => {
+                let text = panic.downcast_ref::<String>().map(String::as_str);
+                let text = text.or_else(|| panic.downcast_ref::<&str>().copied());
+                Verdict::Failed(format!("panicked: {}", text.unwrap_or("with no message")))
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Workgroup memory and barriers.
+//!
+//! Where only some invocations reach a barrier, all of them walk the region together, and those that did not
+//! enter it do nothing.
+
+use std::array;
+
+use super::runner::{self, entry, holds, random_words};
+use crate::Case;
+
+/// `SIZE` in workgroup.wgsl.
+const SIZE: usize = 100;
+
+/// More than a GPU runs at once, so that some get memory that others have used.
+const MANY_WORKGROUPS: usize = 3000;
+
+type Values = [u32; SIZE];
+
+pub fn cases() -> Vec<Case> {
+    vec![
+        case("starts_zeroed", MANY_WORKGROUPS, |values| values.map(|value| value.wrapping_add(SIZE as u32))),
+        case("prefix_sums", 20, prefix_sums),
+        case("uniform_load", 20, |values| {
+            array::from_fn(|i| values[(i + values[SIZE - 1] as usize % 5) % SIZE])
+        }),
+        case("branch_order", 20, branch_order),
+        case("after_returns", 20, after_returns),
+        case("uneven_loop", 20, uneven_loop),
+    ]
+}
+
+/// `meaning` says what one workgroup of the entry point `name` does to its values.
+fn case(name: &'static str, workgroups: usize, meaning: fn(Values) -> Values) -> Case {
+    runner::case(format_args!("workgroup/{}", name.replace('_', "-")), move |runner| {
+        let values = random_words(workgroups * SIZE);
+        let data = runner.device.buffer(&values)?;
+        runner
+            .launch(&entry(include_str!("workgroup.wgsl"), name)?, values.len())
+            .bind("data", &data)
+            .run()?;
+        holds("data", &data, values.as_chunks().0.iter().copied().flat_map(meaning))
+    })
+}
+
+fn prefix_sums(values: Values) -> Values {
+    array::from_fn(|i| values[..=i].iter().copied().fold(0, u32::wrapping_add))
+}
+
+fn branch_order(values: Values) -> Values {
+    array::from_fn(|i| match (values[i] % 2, values[SIZE - 1 - i]) {
+        (0, mirror) if mirror % 2 == 1 => 0,
+        (_, mirror) => mirror,
+    })
+}
+
+fn after_returns(values: Values) -> Values {
+    array::from_fn(|i| match (values[i], values[SIZE - 1 - i]) {
+        (value, _) if value % 3 == 0 => value,
+        (value, _) if value % 5 == 0 => 5,
+        (_, mirror) if mirror % 3 == 0 || mirror % 5 == 0 => 0,
+        (_, mirror) => mirror,
+    })
+}
+
+fn uneven_loop(values: Values) -> Values {
+    (0..6).fold(values, |tile, round| {
+        let takes_part = |value: u32| round < value % 7 && value >> (8 + round) & 3 != 0;
+        array::from_fn(|i| {
+            tile[i].wrapping_add(if takes_part(values[i]) { tile[(i + 37) % SIZE] } else { 0 })
+        })
+    })
+}

@@ -1,0 +1,76 @@
+//! One suite that checks any trilerp device. `cargo test` and `trilerp selftest` both run it.
+//!
+//! ```no_run
+//! let device = trilerp::Device::best()?;
+//! let summary = trilerp_conformance::run(&device, &Default::default(), &|outcome| println!("{outcome}"));
+//! assert!(summary.is_success(), "{summary}");
+//! # Ok::<(), trilerp::Error>(())
+//! ```
+
+/// Fails the case with this message unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)+) => {
+        match $condition {
+            true => {}
+            false => return Err($crate::Failure::from(format!($($message)+))),
+        }
+    };
+}
+
+/// A case for each of these functions, named `GROUP/its-name`.
+macro_rules! named_cases {
+    ($group:literal: $($check:ident),+ $(,)?) => {
+        vec![$($crate::Case::new(format!("{}/{}", $group, stringify!($check).replace('_', "-")), $check)),+]
+    };
+}
+
+mod case;
+mod language;
+mod probe;
+mod random_programs;
+mod reference;
+mod report;
+mod resources;
+mod sampling;
+mod texels;
+
+use std::time::Instant;
+
+use rayon::prelude::*;
+use trilerp::Device;
+
+use case::{Case, Checked, Context, Failure};
+pub use report::{Outcome, Summary, Verdict};
+
+/// Which cases to run, and how thoroughly.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Runs only the cases whose names contain this.
+    pub filter: Option<String>,
+    /// Runs every combination of the sampling settings, where the default covers every pair of them.
+    pub full: bool,
+}
+
+/// Runs the cases in parallel on `device`, and gives `report` each outcome as it arrives.
+pub fn run(device: &Device, options: &Options, report: &(dyn Fn(&Outcome) + Sync)) -> Summary {
+    let groups = [language::cases(), resources::cases(), texels::cases(), sampling::cases()];
+    let mut cases: Vec<_> = groups.into_iter().flatten().collect();
+    cases.extend(random_programs::cases());
+    cases.retain(|case| options.filter.as_ref().is_none_or(|filter| case.name.contains(filter)));
+    let context = Device::open("interp").map(|reference| Context {
+        device: device.clone(),
+        reference,
+        full: options.full,
+    });
+    let run_case = |case: Case| {
+        let start = Instant::now();
+        let verdict = match &context {
+            Ok(context) => case.verdict(context),
+            Err(error) => Verdict::Failed(format!("the reference device did not open: {error}")),
+        };
+        let outcome = Outcome { name: case.name, verdict, duration: start.elapsed() };
+        report(&outcome);
+        outcome.verdict
+    };
+    cases.into_par_iter().with_max_len(1).map(run_case).collect::<Vec<_>>().iter().collect()
+}

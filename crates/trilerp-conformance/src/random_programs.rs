@@ -1,0 +1,68 @@
+//! Random programs must give the same bits optimised on the device as unoptimised on the interpreter.
+//!
+//! The unoptimised run keeps the kernel's own workgroups and branches. So this checks folding, unrolling,
+//! regrouping, predication, coarsening and the printer against plain execution under masks.
+
+mod generate;
+
+use trilerp::{Device, Format, Kernel, Sampler};
+
+use crate::{Case, Checked, Context};
+use generate::{Style, WORDS_EACH};
+
+const BATCHES: u64 = 4;
+/// Programs of each style in a batch.
+const QUICK: u64 = 4;
+const FULL: u64 = 150;
+/// It is not a whole number of blocks on any device.
+const SIZE: [u32; 2] = [24, 10];
+
+pub(crate) fn cases() -> Vec<Case> {
+    let batch = |style: Style, batch: u64| {
+        Case::new(format!("random-programs/{style:?}-{batch}").to_lowercase(), move |context| {
+            let count = if context.full { FULL } else { QUICK };
+            (0..count).try_for_each(|index| check(context, style, index * BATCHES + batch))
+        })
+    };
+    let styles = [Style::Straight, Style::Loops, Style::Barriers];
+    styles.into_iter().flat_map(|style| (0..BATCHES).map(move |number| batch(style, number))).collect()
+}
+
+fn check(context: &Context, style: Style, seed: u64) -> Checked {
+    let source = generate::program(style, seed);
+    let about = |error: trilerp::Error| format!("seed {seed}: {error}\n{source}");
+    let kernel = Kernel::from_wgsl(&source).map_err(about)?;
+    let expected = run(&context.reference, &kernel, seed, false).map_err(about)?;
+    let actual = run(&context.device, &kernel, seed, true).map_err(about)?;
+    if let Some(at) = (0..expected.len()).find(|&at| expected[at] != actual[at]) {
+        let (invocation, word) = (at / WORDS_EACH, at % WORDS_EACH);
+        let (expected, actual) = (expected[at], actual[at]);
+        return Err(format!(
+            "seed {seed}: word {word} of invocation {invocation} is {actual:#x}, not {expected:#x}\n{source}"
+        )
+        .into());
+    }
+    ensure!(expected.iter().any(|&word| word != 0), "seed {seed}: the program wrote nothing\n{source}");
+    Ok(())
+}
+
+/// Each invocation's words, and then the shared counters.
+fn run(device: &Device, kernel: &Kernel, seed: u64, optimize: bool) -> trilerp::Result<Vec<u32>> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let words: Vec<u32> = (0..200).map(|_| random.u32(..) >> random.u32(0..32)).collect();
+    let texels: Vec<f32> = (0..7 * 5).map(|_| random.f32() * 100.0).collect();
+    let sampler: Sampler =
+        ["linear", "nearest,repeat", "linear,border=3", "linear,mirror101"][random.usize(..4)].parse()?;
+    let output = device.zeros::<u32>((SIZE[0] * SIZE[1]) as usize * WORDS_EACH)?;
+    let counters = device.zeros::<u32>(4)?;
+    let launch = device
+        .launch(kernel, SIZE)
+        .bind("input", &device.buffer(&words)?)
+        .bind("image", &device.texture([7, 5], Format::R32_FLOAT, &texels)?)
+        .bind("smp", sampler)
+        .bind("output", &output)
+        .bind("counters", &counters)
+        .set("settings", [0; 4].map(|_| random.u32(..8)));
+    if optimize { launch } else { launch.unoptimized() }.run()?;
+    Ok([output.read()?, counters.read()?].concat())
+}

@@ -1,0 +1,12 @@
+//! Cases for how textures are bound, kept and refused.
+
+mod cache;
+mod lifetime;
+mod refusals;
+mod tables;
+
+use crate::Case;
+
+pub(crate) fn cases() -> Vec<Case> {
+    [tables::cases(), cache::cases(), lifetime::cases(), refusals::cases()].into_iter().flatten().collect()
+}

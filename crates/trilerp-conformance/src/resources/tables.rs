@@ -1,0 +1,168 @@
+//! Bindless tables, in which neighbouring invocations read different slots.
+
+use fastrand::Rng;
+use trilerp::{Device, Dimension, Filter, Format, Kernel, Precision, Resource, SampleType, Sampler, Table};
+
+use crate::probe::{self, Lookup, POINT_WGSL, Probe, Storage, pick, random_sampler};
+use crate::reference::{Call, Image, Operation, Point};
+use crate::{Case, Checked, Context, Failure};
+
+/// What a kernel binds beside, or in place of, the table.
+enum Partner {
+    None,
+    Sampler(Sampler),
+    Texture(trilerp::Texture),
+}
+
+/// Reads slot `slots[i]` at `points[i]`.
+fn read_slots(
+    table: &Table,
+    partner: &Partner,
+    (call, sample_type): (Call, SampleType),
+    reads: &[(u32, Point)],
+) -> Result<Vec<[u32; 4]>, Failure> {
+    let binding = |name: &str, ty: &str, plain: Option<Resource>| match plain {
+        Some(resource) => (format!("var {name}: {ty};"), name.to_owned(), resource),
+        None => (format!("var {name}: binding_array<{ty}>;"), format!("{name}[slots[id.x]]"), table.into()),
+    };
+    let (texture, sampler) = match partner {
+        Partner::None => (None, None),
+        Partner::Sampler(sampler) => (None, Some((*sampler).into())),
+        Partner::Texture(texture) => (Some(texture.into()), None),
+    };
+    let (texture_declaration, texture, textures) =
+        binding("textures", &call.texture_type(sample_type), texture);
+    let (sampler_declaration, sampler, samplers) = binding("samplers", call.sampler_type(), sampler);
+    let kernel = Kernel::from_wgsl(&format!(
+        "enable wgpu_binding_array;
+         {POINT_WGSL}{texture_declaration}{sampler_declaration}
+         var<storage> slots: array<u32>;
+         @compute @workgroup_size(32) fn main(@builtin(global_invocation_id) id: vec3u) {{
+             let p = points[id.x];
+             results[id.x] = {};
+         }}",
+        call.wgsl(&texture, &sampler)
+    ))?;
+    let (device, (slots, points)): (_, (Vec<_>, Vec<_>)) = (table.device(), reads.iter().copied().unzip());
+    let results = device.zeros::<[u32; 4]>(reads.len())?;
+    let launch = device.launch(&kernel, reads.len()).bind("textures", textures).bind("samplers", samplers);
+    launch
+        .bind("slots", &device.buffer(&slots)?)
+        .bind("points", &device.buffer(&points)?)
+        .bind("results", &results)
+        .run()?;
+    Ok(results.read()?)
+}
+
+/// Puts each probe in a slot, and judges the table as if each were bound by name.
+fn check_table(context: &Context, probes: &[Probe], partner: &Partner) -> Checked {
+    let table = context.device.table();
+    for probe in probes {
+        let sampler =
+            if matches!(partner, Partner::Sampler(_)) { Sampler::nearest() } else { probe.call.sampler };
+        table.push(&probe.storage.upload(&context.device, &probe.image)?.texture, sampler)?;
+    }
+    let in_turn = |index: usize| (0..).zip(probes).map(move |(slot, probe)| (slot, probe.points[index]));
+    let reads: Vec<_> = (0..probes[0].points.len()).flat_map(in_turn).collect();
+    let values = read_slots(&table, partner, (probes[0].call, probes[0].image.format.sample_type()), &reads)?;
+    let of_slot = |slot: usize| values.iter().skip(slot).step_by(probes.len()).copied().collect::<Vec<_>>();
+    let results: Vec<_> = (0..probes.len()).map(of_slot).collect();
+    probe::judge(context, probes, &results.iter().map(Vec::as_slice).collect::<Vec<_>>())
+}
+
+fn random_slot(rng: &mut Rng, format: Format, dimension: Dimension, operation: Operation) -> Probe {
+    let (mipmapped, filter) = (rng.u8(..3) == 0, pick(rng, Filter::ALL));
+    let storage = if mipmapped || rng.bool() { Storage::Owned } else { pick(rng, &Storage::ALL) };
+    let precision = if rng.u8(..3) == 0 { Precision::Fast } else { Precision::Exact };
+    let (image, sampler) = (Image::small(rng, format, dimension, mipmapped), random_sampler(rng, filter));
+    let mut probe = Probe::new(rng, image, sampler.precision(precision), operation).stored(storage);
+    if operation != Operation::Load {
+        probe::spoil(rng, &mut probe.points);
+    }
+    probe
+}
+
+/// A table of `count` different formats, or of all that suit the kernel.
+fn mixed(dimension: Dimension, operation: Operation, sample_type: SampleType, count: usize) -> Case {
+    let kind = format!("{operation:?}").to_lowercase();
+    let name = format!("table/{}-{dimension}-{sample_type}", kind.split(' ').next().unwrap_or_default());
+    Case::new(name.clone(), move |context| {
+        let rng = &mut probe::seeded(&name);
+        let mut formats: Vec<_> =
+            Format::all().filter(|format| format.sample_type() == sample_type).collect();
+        rng.shuffle(&mut formats);
+        let slots =
+            formats.into_iter().take(count).map(|format| random_slot(rng, format, dimension, operation));
+        check_table(context, &slots.collect::<Vec<_>>(), &Partner::None)
+    })
+}
+
+fn with_a_plain_sampler(context: &Context) -> Checked {
+    let rng = &mut probe::seeded("plain sampler");
+    let sampler: Sampler = "linear,repeat:border=0.25".parse()?;
+    let probes =
+        [Format::R32_FLOAT, Format::RGB8_UNORM, Format::RGBA16_FLOAT, Format::R16_SNORM].map(|format| {
+            let mut probe = random_slot(rng, format, Dimension::D2, Operation::Level);
+            probe.call.sampler = sampler;
+            probe
+        });
+    check_table(context, &probes, &Partner::Sampler(sampler))
+}
+
+fn with_a_plain_texture(context: &Context) -> Checked {
+    let rng = &mut probe::seeded("plain texture");
+    let image = Image::small(rng, Format::RGBA8_UNORM, Dimension::D2, false);
+    let texture = Storage::Owned.upload(&context.device, &image)?.texture;
+    let probe = |(&filter, &precision)| {
+        let sampler = random_sampler(rng, filter).precision(precision);
+        Probe::new(rng, image.clone(), sampler, Operation::Level)
+    };
+    let settings =
+        Filter::ALL.iter().flat_map(|filter| Precision::ALL.iter().map(move |precision| (filter, precision)));
+    check_table(context, &settings.map(probe).collect::<Vec<_>>(), &Partner::Texture(texture))
+}
+
+fn constant(device: &Device, value: f32) -> trilerp::Result<trilerp::Texture> {
+    device.texture([3, 2], Format::R32_FLOAT, &[value; 6])
+}
+
+fn slots_change_between_launches(Context { device, .. }: &Context) -> Checked {
+    let table = device.table();
+    let call = Lookup::sample(&constant(device, 0.0)?, Sampler::linear(), Vec::new()).call;
+    let reads = [0, 1, 2, 3, 300, 301, 1 << 24, u32::MAX].map(|slot| (slot, Point::at(&[0.5, 0.5])));
+    let expect = |step: &str, reds: [f32; 8]| -> Checked {
+        let values = read_slots(&table, &Partner::None, (call, SampleType::Float), &reads)?;
+        let expected = reds.map(|red| [red, 0.0, 0.0, f32::from(red != 0.0)].map(f32::to_bits));
+        ensure!(
+            values == expected,
+            "{step}, the slots read {:?}",
+            bytemuck::cast_slice::<_, [f32; 4]>(&values)
+        );
+        Ok(())
+    };
+    expect("with no slots", [0.0; 8])?;
+    let first = constant(device, 1.0)?;
+    table.push(&first, Sampler::linear())?;
+    table.set(2, &constant(device, 3.0)?, Sampler::nearest())?;
+    expect("with a gap", [1.0, 0.0, 3.0, 0.0, 0.0, 0.0, 0.0, 0.0])?;
+    table.set(300, &device.texture([1, 1], Format::R16_SSCALED, &[-7i16])?, Sampler::linear())?;
+    expect("after growing", [1.0, 0.0, 3.0, 0.0, -7.0, 0.0, 0.0, 0.0])?;
+    table.set(2, &constant(device, 5.0)?, Sampler::linear())?;
+    table.remove(300)?;
+    expect("after a replacement and a removal", [1.0, 0.0, 5.0, 0.0, 0.0, 0.0, 0.0, 0.0])?;
+    first.flip(0)?.write(&[6f32; 6])?;
+    expect("after a write through a view", [6.0, 0.0, 5.0, 0.0, 0.0, 0.0, 0.0, 0.0])
+}
+
+pub(super) fn cases() -> Vec<Case> {
+    let mut cases =
+        named_cases!("table": with_a_plain_sampler, with_a_plain_texture, slots_change_between_launches);
+    cases.extend([
+        mixed(Dimension::D2, Operation::Level, SampleType::Float, usize::MAX),
+        mixed(Dimension::D3, Operation::Gradient, SampleType::Float, 16),
+        mixed(Dimension::Cube, Operation::Level, SampleType::Float, 8),
+        mixed(Dimension::D2, Operation::Gather { channel: 0 }, SampleType::Signed, 8),
+        mixed(Dimension::D2Array, Operation::Load, SampleType::Unsigned, 8),
+    ]);
+    cases
+}

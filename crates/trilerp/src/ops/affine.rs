@@ -1,0 +1,125 @@
+//! Affine maps of index coordinates.
+
+use crate::{Error, Result, Size};
+
+const IDENTITY: [[f64; 4]; 3] = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]];
+
+/// Where each texel of an output comes from: a map from its index coordinates to the input's, x first.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Affine {
+    axes: usize,
+    /// The weights of x, y and z, then the offset.
+    rows: [[f64; 4]; 3],
+}
+
+impl Affine {
+    /// From a matrix written row by row, each row ending in its offset: 2 numbers for one axis, 6 for two and
+    /// 12 for three. The last row of a homogeneous matrix, `0, …, 0, 1`, may follow.
+    pub fn from_rows(axes: usize, numbers: &[f64]) -> Result<Self> {
+        if !(1..=3).contains(&axes) {
+            return Err(Error::invalid(format!("a matrix maps 1 to 3 axes, not {axes}")));
+        }
+        let width = axes + 1;
+        if ![axes * width, width * width].contains(&numbers.len()) {
+            return Err(Error::invalid(format!(
+                "a {axes}D matrix has {} numbers ({axes}x{width}) or {} ({width}x{width}), not {}",
+                axes * width,
+                width * width,
+                numbers.len()
+            )));
+        }
+        if let Some(number) = numbers.iter().find(|number| !number.is_finite()) {
+            return Err(Error::invalid(format!("a matrix cannot hold {number}")));
+        }
+        let (given, last_row) = numbers.split_at(axes * width);
+        let affine_row = &[0.0, 0.0, 0.0, 1.0][3 - axes..];
+        if !last_row.is_empty() && last_row != affine_row {
+            return Err(Error::invalid(format!(
+                "the matrix is not affine: its last row is {last_row:?}, not {affine_row:?}"
+            )));
+        }
+        let mut rows = IDENTITY;
+        for (row, given) in rows.iter_mut().zip(given.chunks(width)) {
+            row[..axes].copy_from_slice(&given[..axes]);
+            row[3] = given[axes];
+        }
+        Ok(Self { axes, rows })
+    }
+
+    /// Turns an image of this size about its centre, anticlockwise when y points down. A volume turns about z.
+    ///
+    /// This is `scipy.ndimage.rotate(a, degrees, reshape=False)` for an image `a[y, x]`, and the same with
+    /// `axes=(1, 2)` for a volume `a[z, y, x]`. For a volume `a[x, y, z]`, as nibabel holds it, it is
+    /// `rotate(a, -degrees, axes=(0, 1), reshape=False)`. Quarter turns are exact.
+    pub fn rotation(size: impl Into<Size>, degrees: f64) -> Result<Self> {
+        let size = size.into();
+        if size.len() < 2 {
+            return Err(Error::invalid("a rotation needs two or three axes, not one"));
+        }
+        if !degrees.is_finite() {
+            return Err(Error::invalid(format!("cannot rotate by {degrees} degrees")));
+        }
+        let (sin, cos) = sin_cos_degrees(degrees);
+        let [x, y] = [size[0], size[1]].map(|side| (side as f64 - 1.0) / 2.0);
+        let rows = [
+            [cos, -sin, 0.0, x - (cos * x - sin * y)],
+            [sin, cos, 0.0, y - (sin * x + cos * y)],
+            IDENTITY[2],
+        ];
+        Ok(Self { axes: size.len(), rows })
+    }
+
+    /// Stretches an input over an output so that their outer edges meet, as OpenCV's and Pillow's `resize` do.
+    pub fn resize(input: impl Into<Size>, output: impl Into<Size>) -> Result<Self> {
+        let (input, output) = (input.into(), output.into());
+        if input.len() != output.len() || input.count() == 0 || output.count() == 0 {
+            return Err(Error::invalid(format!(
+                "cannot resize {input} to {output}: the sizes need as many axes, and no side of 0"
+            )));
+        }
+        let mut rows = IDENTITY;
+        for (axis, row) in rows.iter_mut().enumerate().take(input.len()) {
+            row[axis] = input[axis] as f64 / output[axis] as f64;
+            row[3] = (row[axis] - 1.0) / 2.0;
+        }
+        Ok(Self { axes: input.len(), rows })
+    }
+
+    /// The number of axes that it maps.
+    pub fn axes(&self) -> usize {
+        self.axes
+    }
+
+    /// What one step along x, y and z adds, then where the origin lands.
+    pub(super) fn columns(&self) -> [[f64; 3]; 4] {
+        std::array::from_fn(|column| self.rows.map(|row| row[column]))
+    }
+}
+
+/// Whole quarter turns are taken out before the angle is rounded to radians, so they give exactly 0 and ±1.
+fn sin_cos_degrees(degrees: f64) -> (f64, f64) {
+    let degrees = degrees % 360.0;
+    let quarters = (degrees / 90.0).round();
+    let rest = (degrees - 90.0 * quarters).to_radians().sin_cos();
+    (0..quarters.rem_euclid(4.0) as u8).fold(rest, |(sin, cos), _| (cos, -sin))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quarter_turns_are_exact() {
+        for (degrees, expected) in [(90.0, (1.0, 0.0)), (-180.0, (0.0, -1.0)), (990.0, (-1.0, 0.0))] {
+            assert_eq!(sin_cos_degrees(degrees), expected);
+        }
+        assert!((sin_cos_degrees(-210.0).0 - 0.5).abs() < 1e-15);
+    }
+
+    #[test]
+    fn a_homogeneous_matrix_must_be_affine() {
+        let short = Affine::from_rows(2, &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
+        assert_eq!(Affine::from_rows(2, &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 0.0, 0.0, 1.0]), short);
+        assert!(Affine::from_rows(1, &[1.0, 0.0, 0.5, 1.0]).is_err());
+    }
+}

@@ -1,0 +1,41 @@
+//! What a user is told about a mistake, and that no source can crash the compiler.
+
+mod bindings;
+mod limits;
+mod source;
+
+use trilerp::{Device, Error, ErrorKind, Kernel, Result};
+
+fn device() -> Device {
+    Device::open("interp").unwrap()
+}
+
+/// Asserts that this is the user's mistake, and that the message has all these words.
+#[track_caller]
+fn refused<T>(result: Result<T>, words: &[&str]) -> Error {
+    let Err(error) = result else { panic!("expected a refusal with {words:?}") };
+    assert_eq!(error.kind(), ErrorKind::Invalid, "{error}");
+    for word in words {
+        assert!(error.to_string().contains(word), "`{word}` is missing from: {error}");
+    }
+    error
+}
+
+/// A kernel of one invocation, in which `data[0]` is 1 at the start and the result at the end.
+fn kernel_source(declarations: &str, body: &str) -> String {
+    format!(
+        "var<storage, read_write> data: array<u32>;\n{declarations}\n\
+         @compute @workgroup_size(1)\nfn main() {{\n{body}\n}}\n"
+    )
+}
+
+fn run(source: &str) -> Result<u32> {
+    let device = device();
+    let data = device.buffer(&[1u32])?;
+    device.launch(&Kernel::from_wgsl(source)?, 1).bind("data", &data).run()?;
+    Ok(data.read()?[0])
+}
+
+fn run_body(body: &str) -> Result<u32> {
+    run(&kernel_source("", body))
+}
