@@ -3,6 +3,7 @@
 //! A texture bound by name passes the fields that its kernel needs as launch arguments.
 //! Mip levels and the slots of a table are whole records in device memory, which `library/table.wgsl` reads.
 
+use crate::ir::Scalar;
 use crate::plan::{self, Strided};
 use crate::{Format, Reading, Sampler, SamplerState, TextureState};
 
@@ -102,12 +103,19 @@ impl Image {
 }
 
 /// The size of a table's slot in bytes: an [`Image`], then a sampler. An empty slot is all zeros.
-pub const SLOT_BYTES: usize = Image::BYTES + 32;
+pub const SLOT_BYTES: usize = Image::BYTES + 64;
+
+/// The types in which a slot holds its border colour.
+pub(crate) const BORDER_TYPES: [Scalar; 3] = [Scalar::F32, Scalar::I32, Scalar::U32];
 
 /// Appends the sampler's part of a slot to `bytes`.
 pub fn write_sampler(sampler: &Sampler, bytes: &mut Vec<u8>) {
     bytes.extend([sampler_code(sampler.state()), 0, 0, 0].into_iter().flat_map(u32::to_le_bytes));
-    bytes.extend(sampler.border().into_iter().flat_map(|channel| (channel as f32).to_le_bytes()));
+    for ty in BORDER_TYPES {
+        bytes.extend(
+            sampler.border().into_iter().flat_map(|channel| (ty.encode(channel) as u32).to_le_bytes()),
+        );
+    }
 }
 
 fn pack(fields: &[(u32, u32)]) -> u32 {

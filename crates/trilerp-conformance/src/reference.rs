@@ -9,7 +9,7 @@ pub(crate) mod texel;
 use bytemuck::{Pod, Zeroable};
 use trilerp::{Compare, Dimension, Sampler};
 
-pub(crate) use expected::{EXACT_BOUND, Expected, same_float};
+pub(crate) use expected::{EXACT_BOUND, same_float};
 pub(crate) use image::{Image, Level, positions};
 use taps::{Footprint, Tap};
 

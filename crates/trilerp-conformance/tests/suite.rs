@@ -85,7 +85,7 @@ fn a_filter_that_matches_nothing_is_no_success() -> Result<()> {
 fn new_slots_sizes_and_border_colours_compile_nothing() -> Result<()> {
     let compiled = Arc::new(AtomicUsize::new(0));
     let counter = compiled.clone();
-    let device = simulated_gpu(move |_, _| drop(counter.fetch_add(1, Ordering::Relaxed)))?;
+    let device = simulated_gpu(move |_, _| _ = counter.fetch_add(1, Ordering::Relaxed))?;
     let kernel = Kernel::from_wgsl(
         "enable wgpu_binding_array;
          var images: binding_array<texture_2d<f32>>;

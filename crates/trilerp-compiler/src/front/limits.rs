@@ -107,6 +107,9 @@ pub(super) fn scan(text: &str) -> Option<(Range<usize>, &'static str)> {
             }
             ")" | "}" | "]" => chains = outer.pop().unwrap_or_default(),
             ";" | "," => chains.operators = 0,
+            "=" if !matches!(before, "=" | "!" | "<" | ">") && !text[range.end..].starts_with('=') => {
+                chains.operators = 0;
+            }
             "if" => chains.else_ifs = if before == "else" { chains.else_ifs + 1 } else { 0 },
             "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "<" | ">" | "!" | "~" if !continues_operator => {
                 chains.operators += 1;
@@ -132,4 +135,20 @@ pub(super) fn scan(text: &str) -> Option<(Range<usize>, &'static str)> {
         return Some((range, problem));
     }
     None
+}
+
+/// The first type that lies past the limit of nesting, through arrays and structs.
+pub(super) fn deep_type(module: &naga::Module) -> Option<naga::Span> {
+    let mut depths = Vec::<usize>::new();
+    module.types.iter().find_map(|(handle, ty)| {
+        let depth = match &ty.inner {
+            naga::TypeInner::Array { base, .. } => 1 + depths[base.index()],
+            naga::TypeInner::Struct { members, .. } => {
+                1 + members.iter().map(|member| depths[member.ty.index()]).max().unwrap_or(0)
+            }
+            _ => 0,
+        };
+        depths.push(depth);
+        (depth > MAX_NESTING).then(|| module.types.get_span(handle))
+    })
 }

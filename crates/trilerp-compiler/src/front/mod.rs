@@ -59,6 +59,13 @@ impl Parsed {
                 error.notes().map(str::to_owned).collect(),
             )
         })?;
+        if let Some(span) = limits::deep_type(&module) {
+            return Err(sources.error_at(
+                ErrorKind::Invalid,
+                "a type is past the limit of nesting 100 deep",
+                span,
+            ));
+        }
         // Bindings go by name, and a barrier that only some invocations reach has a meaning here.
         let flags =
             ValidationFlags::all() - ValidationFlags::BINDINGS - ValidationFlags::CONTROL_FLOW_UNIFORMITY;

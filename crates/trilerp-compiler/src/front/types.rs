@@ -59,7 +59,7 @@ pub(crate) fn convert(module: &naga::Module) -> Vec<Option<Arc<Type>>> {
     types
 }
 
-fn structure(name: String, members: Vec<Member>, span: u32) -> Option<Arc<Type>> {
+pub(crate) fn structure(name: String, members: Vec<Member>, span: u32) -> Option<Arc<Type>> {
     let last = members.last()?;
     Some(Arc::new(Type {
         size: if last.ty.runtime_array().is_some() { last.offset } else { span }.into(),

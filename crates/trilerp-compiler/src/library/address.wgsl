@@ -19,16 +19,17 @@ struct Point {
 // `coordinate` counts texels. Any value gives a defined point.
 fn locate(coordinate: f32, side: i32, offset: i32, kind: u32, mode: u32) -> Point {
     var position = select(0.0, coordinate, coordinate == coordinate);
+    let is_flat_below_zero = (mode == CLAMP) & (kind <= LINEAR) & (offset == 0);
     if (mode == CLAMP) | (mode == BORDER) {
         // Further out, every tap reads the same. Where that holds from 0 down, `max` also disposes of a NaN.
-        let is_flat_below_zero = (mode == CLAMP) & (kind <= LINEAR) & (offset == 0);
         position = select(max(position, -REACH), max(coordinate, 0.0), is_flat_below_zero);
         position = min(position, min(fma(f32(side), 2.0, REACH), FARTHEST));
     } else {
         position = clamp(position, -FARTHEST, FARTHEST);
     }
-    // Just under a half is added, so that an odd integer past 2^23 is not rounded up. The subtraction is exact.
-    let corner = floor(position + 0.49999997);
+    // Just under a half is added, so that an odd integer past 2^23 is not rounded up. Only at -0.5 does the sum
+    // stay short. The subtraction is exact.
+    let corner = select(floor(position + 0.49999997), 0.0, (position == -0.5) & !is_flat_below_zero);
     let fraction = (position - corner) + 0.5;
     let texel = select(i32(corner) - 1, i32(floor(position)), kind == NEAREST) + offset;
     if offset != 0 {

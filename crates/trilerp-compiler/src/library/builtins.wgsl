@@ -110,7 +110,7 @@ fn with_missing_integers(t: Texture, value: vec4u) -> vec4u {
 // The bits of one tap of a gather.
 fn gathered(t: Texture, s: Sampler, taps: Footprint, step: vec3i, test: Test, integers: bool) -> vec4u {
     if integers {
-        let border = select(vec4u(s.border), bitcast<vec4u>(vec4i(s.border)), t.is_signed);
+        let border = bitcast<vec4u>(vec4f(s.border));
         return with_missing_integers(t, select(decode_integers(t, tap_bits(t, taps, step, 0)), border, is_border(taps, step)));
     }
     var value = tap(t, s, taps, step, test);

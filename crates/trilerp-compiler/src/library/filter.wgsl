@@ -87,19 +87,17 @@ fn passes(s: Sampler, reference: f32, depth: Real) -> Color {
 // The value of one tap: decoded and not yet scaled, or else the outcome of the test.
 fn tap(t: Texture, s: Sampler, taps: Footprint, step: vec3i, test: Test) -> Color {
     let is_corner = (t.dimension >= CUBE) & is_off_corner(taps.first + step, t.image.size.x);
-    var sum = Color(-0.0);
+    var value = Color(-0.0);
     for (var which = 0; which < select(1, 3, is_corner); which++) {
-        let value = decode(t, tap_bits(t, taps, step, which));
-        if test.enabled {
-            sum += passes(s, test.reference, select(apply_scale(t, value).x, s.border.x, is_border(taps, step)));
-        } else {
-            sum += select(value, s.border * scale_of(t), is_border(taps, step));
-        }
+        value += decode(t, tap_bits(t, taps, step, which));
     }
     if is_corner {
-        return sum / 3.0;
+        value /= 3.0;
     }
-    return sum;
+    if test.enabled {
+        return passes(s, test.reference, select(apply_scale(t, value).x, s.border.x, is_border(taps, step)));
+    }
+    return select(value, s.border * scale_of(t), is_border(taps, step));
 }
 
 fn is_all_border(taps: Taps, width: i32) -> bool {
@@ -127,10 +125,10 @@ fn blend_in_kernel(t: Texture, s: Sampler, cell: Cell, test: Test) -> Color {
         }
         total = fma(Color(along_z[z]), plane, total);
     }
-    if test.enabled {
-        return total;
-    }
     let is_outside = is_all_border(taps.x, width) | is_all_border(taps.y, width) | is_all_border(taps.z, width);
+    if test.enabled {
+        return select(total, passes(s, test.reference, s.border.x), is_outside);
+    }
     return select(apply_scale(t, total), s.border, is_outside);
 }
 

@@ -164,7 +164,7 @@ pub(crate) fn private_declarations(sources: &[(&str, &str)]) -> String {
             format!("trilerp_store_{axes}d_f64"),
             format!(
                 "(t: texture_storage_{axes}d<rgba32float, write>, at: {position}, value: vec4<f64>) \
-                 {{ textureStore(t, at, vec4f()); }}"
+                 {{ _ = textureDimensions(t); }}"
             ),
         );
     }

@@ -85,6 +85,7 @@ struct Sampler {
     nearest_mip: bool,
     // Bit 0 passes a reference that is less than the texel, bit 1 an equal one, bit 2 a greater one.
     comparison: u32,
+    // For a texture of integers, these hold their bits.
     border: Color,
 }
 

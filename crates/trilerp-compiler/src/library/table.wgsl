@@ -1,7 +1,7 @@
 // Descriptors in device memory: the slots of a table, and a texture's mip levels. record.rs writes them.
 
 const IMAGE_BYTES = 112u;
-const SLOT_BYTES = 144u;
+const SLOT_BYTES = 176u;
 
 fn record_words(records: u64, start: u32, skip: u32) -> vec4u {
     return device_load(records, Offset(start, 0lu, false, skip), 16u, false);
@@ -44,12 +44,13 @@ fn slot_texture(slots: u64, count: u32, index: u32, dimension: u32) -> Texture {
     return t;
 }
 
-fn slot_sampler(slots: u64, count: u32, index: u32, dimension: u32) -> Sampler {
+// The record has the border as floats, as signed integers and as unsigned ones: `border_kind` 0, 1 and 2.
+fn slot_sampler(slots: u64, count: u32, index: u32, border_kind: u32, dimension: u32) -> Sampler {
     var border = vec4u();
     var code = 0u;
     if index < count {
         code = record_words(slots, index * SLOT_BYTES, IMAGE_BYTES).x;
-        border = record_words(slots, index * SLOT_BYTES, IMAGE_BYTES + 16u);
+        border = record_words(slots, index * SLOT_BYTES, IMAGE_BYTES + 16u + 16u * border_kind);
     }
     return named_sampler(Color(bitcast<vec4f>(border)), code, dimension);
 }

@@ -3,9 +3,10 @@
 use naga::MathFunction as F;
 
 use super::{Lowerer, Operand, fault};
+use crate::front::types;
 use crate::ir::{Op, Pure, Scalar, Value, Values};
 use crate::library::{Library, Routine};
-use crate::{Result, passes};
+use crate::{Member, Result, passes};
 
 impl Lowerer<'_> {
     /// Calls a routine of the library. In a constant expression it is evaluated at once.
@@ -209,26 +210,21 @@ impl Lowerer<'_> {
 
     /// `frexp` and `modf`, which give a struct.
     fn split_float(&mut self, function: F, v: &[Values]) -> Result<Operand> {
-        let (mut values, second) = if function == F::Frexp {
-            (self.maths("frexp_fraction", v)?, self.maths("frexp_exponent", v)?)
+        let parts = if function == F::Frexp {
+            // naga makes the exponent as wide as the float. That of an `f16` stays in 32 bits.
+            let integer = if self.b.ty(v[0][0]) == Scalar::F64 { Scalar::I64 } else { Scalar::I32 };
+            let exponent = self.maths("frexp_exponent", v)?;
+            [self.maths("frexp_fraction", v)?, self.each(&[exponent], |this, v| this.convert(v[0], integer))]
         } else {
             let whole = self.each(v, |this, v| this.op(Pure::Trunc, v));
-            (self.each(&[v[0].clone(), whole.clone()], |this, v| this.op(Pure::Sub, v)), whole)
+            [self.each(&[v[0].clone(), whole.clone()], |this, v| this.op(Pure::Sub, v)), whole]
         };
-        let scalar = naga::Scalar::float(self.b.ty(values[0]).bytes() as u8);
-        let size = naga::proc::vector_sizes().find(|&size| size as usize == values.len());
-        values.extend(second);
-        self.predeclared(
-            match function {
-                F::Frexp => naga::PredeclaredType::FrexpResult { size, scalar },
-                _ => naga::PredeclaredType::ModfResult { size, scalar },
-            },
-            values,
-        )
-    }
-
-    fn predeclared(&mut self, ty: naga::PredeclaredType, values: Values) -> Result<Operand> {
-        let handle = self.parsed.module.special_types.predeclared_types.get(&ty);
-        Ok(Operand::Data(self.ty(*handle.ok_or_else(|| fault("a result type is undeclared"))?)?, values))
+        // A value has no layout, and only the order of its members counts.
+        let member = |part: &Values| Member { name: String::new(), offset: 0, ty: self.vector_type(part) };
+        let ty = types::structure(format!("{function:?}"), parts.iter().map(member).collect(), 0);
+        Ok(Operand::Data(
+            ty.ok_or_else(|| fault("a struct is empty"))?,
+            parts.into_iter().flatten().collect(),
+        ))
     }
 }

@@ -169,13 +169,15 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// The type of a scalar or a vector of these values.
+    fn vector_type(&self, values: &[Value]) -> Arc<Type> {
+        let scalar = self.b.ty(values[0]);
+        if values.len() == 1 { Type::scalar(scalar) } else { Type::vector(scalar, values.len() as u32) }
+    }
+
     /// A scalar or a vector of these values.
     fn data(&self, values: Values) -> Operand {
-        let scalar = self.b.ty(values[0]);
-        Operand::Data(
-            if values.len() == 1 { Type::scalar(scalar) } else { Type::vector(scalar, values.len() as u32) },
-            values,
-        )
+        Operand::Data(self.vector_type(&values), values)
     }
 
     fn single(&self, value: Value) -> Operand {

@@ -34,6 +34,14 @@ const IMAGE_FIELDS: [ImageField; 16] = {
 
 type Operands = Vec<Value>;
 
+fn scalar_of(ty: TextureType) -> Scalar {
+    match ty.sample_type {
+        SampleType::Float => Scalar::F32,
+        SampleType::Signed => Scalar::I32,
+        SampleType::Unsigned => Scalar::U32,
+    }
+}
+
 impl<'a> Lowerer<'a> {
     fn resource(&self, operand: &Operand) -> Result<(usize, Option<Value>, &'a BindingKind, Bound)> {
         match (operand, self.subject) {
@@ -96,15 +104,22 @@ impl<'a> Lowerer<'a> {
         };
 
         if let Some((binding, slot, _, bound)) = sampler {
+            let scalar = scalar_of(ty);
             let (name, mut fields) = if let Bound::Sampler(state) = bound {
                 let real = if library == Library::Sampler64 { Scalar::F64 } else { Scalar::F32 };
-                let border =
-                    (0..4).map(|channel| self.b.argument(Argument::Border(binding as u32, channel, real)));
+                let passed = if scalar.is_float() { real } else { scalar };
+                let border = (0..4).map(|channel| {
+                    let value = self.b.argument(Argument::Border(binding as u32, channel, passed));
+                    self.b.pure(Pure::Bitcast(real), &[value])
+                });
                 let mut fields: Operands = border.collect();
                 fields.push(self.b.u32(record::sampler_code(state)));
                 ("named_sampler", fields)
             } else {
-                ("slot_sampler", self.slot(binding, slot)?)
+                let mut fields = self.slot(binding, slot)?;
+                let kind = record::BORDER_TYPES.iter().take_while(|&&held| held != scalar).count();
+                fields.push(self.b.u32(kind as u32));
+                ("slot_sampler", fields)
             };
             fields.push(dimension);
             operands.extend(self.call_library(library, name, &fields)?);
@@ -145,12 +160,7 @@ impl<'a> Lowerer<'a> {
 
     /// Four values of a texture's sample type, from their bits.
     fn typed(&mut self, bits: &[Value], ty: TextureType) -> Values {
-        let scalar = match ty.sample_type {
-            SampleType::Float => Scalar::F32,
-            SampleType::Signed => Scalar::I32,
-            SampleType::Unsigned => Scalar::U32,
-        };
-        bits.iter().map(|&word| self.b.pure(Pure::Bitcast(scalar), &[word])).collect()
+        bits.iter().map(|&word| self.b.pure(Pure::Bitcast(scalar_of(ty)), &[word])).collect()
     }
 
     pub(super) fn read_texture(&mut self, expression: &Expression) -> Result<Operand> {

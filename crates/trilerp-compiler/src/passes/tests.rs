@@ -1,6 +1,6 @@
 //! What the passes leave of small kernels. The conformance suite checks what the kernels compute.
 
-use crate::ir::{Control, Label, Op, Pure, Statement, verify};
+use crate::ir::{Op, Pure, Statement, verify};
 use crate::{BindingKind, Bound, Builtins, Grid, Module, Program, Specialization, Target};
 
 const WITHOUT_REGROUPING: Target = Target { blocking: None, ..Target::CUDA };
@@ -99,11 +99,9 @@ fn the_verifier_finds_a_value_used_too_early_and_a_stray_jump() {
 
     let mut stray = good;
     let closed = stray.body.statements.iter().find_map(|statement| match statement {
-        Statement::Construct(construct) if matches!(construct.control, Control::Block) => {
-            Some(construct.label)
-        }
-        _ => None,
+        Statement::Construct(construct) => Some(construct.label),
+        Statement::Instruction(_) => None,
     });
-    stray.body.jump.as_mut().unwrap().target = closed.unwrap_or(Label::EXIT);
+    stray.body.jump.as_mut().unwrap().target = closed.unwrap();
     assert!(verify(&stray, "a test").unwrap_err().to_string().contains("does not suit"));
 }

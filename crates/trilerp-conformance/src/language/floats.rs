@@ -139,11 +139,11 @@ fn frexp(mut fraction: f64) -> (f64, i32) {
 
 fn exponents<T: Float>(table: &mut Table<T, 3>) {
     table.rounded("frexp(a).fract", |[a, ..]| frexp(a).0);
-    table.of_floats("frexp(a).exp", |[a, ..]| frexp(a).1);
-    table.of_floats("frexp(vec2(b, a)).exp.y", |[a, ..]| frexp(a).1);
+    table.of_floats("i32(frexp(a).exp)", |[a, ..]| frexp(a).1);
+    table.of_floats("i32(frexp(vec2(b, a)).exp.y)", |[a, ..]| frexp(a).1);
     table.rounded("modf(a).whole", |[a, ..]| a.trunc());
     table.rounded("modf(vec2(b, a)).fract.y", |[a, ..]| a - a.trunc());
-    table.rounded("ldexp(a, frexp(b).exp % 1000)", |[a, b, _]| a * power_of_two(frexp(b).1 % 1000));
+    table.rounded("ldexp(a, i32(frexp(b).exp) % 1000)", |[a, b, _]| a * power_of_two(frexp(b).1 % 1000));
     table
         .rounded("ldexp(a, 2147483647 - i32(b > c))", |[a, ..]| if a == 0.0 { a } else { a * f64::INFINITY });
     table.rounded("ldexp(a, -2147483647 - i32(b > c))", |[a, ..]| if a.is_finite() { a * 0.0 } else { a });

@@ -126,7 +126,7 @@ fn dropped_while_in_use(device: &Device) -> Checked {
          fn main(@builtin(global_invocation_id) id: vec3u) { data[id.x] = data[id.x] * 31 + events[id.x]; }",
     )?;
     let data = device.zeros::<u32>(LENGTH)?;
-    for event in 1..=20 {
+    for event in 1..=20_u32 {
         let events = if event % 2 == 0 { device.zeros(LENGTH)? } else { device.buffer(&[event; LENGTH])? };
         device.launch(&kernel, LENGTH).bind("events", &events).bind("data", &data).run()?;
     }

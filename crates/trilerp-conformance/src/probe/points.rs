@@ -38,8 +38,8 @@ fn random_texel(rng: &mut Rng, image: &Image) -> [f64; 4] {
 pub(super) fn border(rng: &mut Rng, image: &Image) -> [f64; 4] {
     let is_float = image.format.sample_type() == SampleType::Float;
     let (least, most) = if is_float { (-0.5, 1.5) } else { (0.1, 0.9) };
-    let scaled = |value: f64| value * f64::from(between(rng, least, most));
-    random_texel(rng, image).map(|value| if value.abs() < 1e10 { value } else { 1.0 }).map(scaled)
+    let texel = random_texel(rng, image).map(|value| if value.abs() < 1e10 { value } else { 1.0 });
+    texel.map(|value| value * f64::from(between(rng, least, most)))
 }
 
 /// In texels: inside, by an edge, several periods away, or exactly on a texel's centre or boundary.

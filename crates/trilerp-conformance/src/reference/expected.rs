@@ -126,7 +126,8 @@ impl Call {
         if is_missing {
             return Expected::near(blend.low[channel], 0.0);
         }
-        let rounding = EXACT_BOUND * largest + drift;
+        // Among denormals, a rounding is as large as it is at the least normal number.
+        let rounding = EXACT_BOUND * largest.max(f32::MIN_POSITIVE.into()) + drift;
         if state.precision == Precision::Fast {
             return Expected::near(
                 value,

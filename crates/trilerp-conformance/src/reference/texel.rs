@@ -77,8 +77,8 @@ pub(crate) fn encode(format: Format, color: [f64; 4]) -> impl Iterator<Item = u8
     (0..format.channels()).flat_map(move |place| {
         let value = color[channel_at(format, place)];
         let value = if is_srgb(format, place) { linear_to_srgb(value) } else { value };
-        let scaled = || value.clamp(-1.0, 1.0) as f32 * limits(format.component()).1 as f32;
-        stored(format.component(), if is_normalized(format) { scaled().into() } else { value })
+        let scaled = || value.clamp(-1.0, 1.0) * limits(format.component()).1;
+        stored(format.component(), if is_normalized(format) { scaled() } else { value })
     })
 }
 

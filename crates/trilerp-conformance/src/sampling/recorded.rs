@@ -18,6 +18,8 @@ const LEVELS_AND_CUBES: &str = include_str!("../../recordings/nvidia-levels-and-
 const WEIGHT_STEP: f64 = 1.0 / 256.0;
 /// Its length of a gradient that lies along no axis is good to this, in levels of detail.
 const LENGTH_ERROR: f64 = 0.1;
+/// Where a direction's two longest components differ by less than this share, it measures on either face.
+const FACE_TIE: f32 = 1.0 / 1024.0;
 
 #[derive(Deserialize)]
 struct FilterLine {
@@ -135,7 +137,16 @@ impl Recording {
             Operation::Gather { channel } => call.gather(image, point, channel),
             _ => call.sample(image, point, lod + error),
         };
-        let blends = [0.0, *self.lod_error.start(), *self.lod_error.end()].map(blend);
+        let on_each_face = [0, 1, 2].map(|axis| {
+            let mut nudged = *point;
+            nudged.at[axis] *= 1.0 + FACE_TIE;
+            call.lod(image, &nudged) - lod
+        });
+        let [least, most] = [f64::min, f64::max].map(|extreme| match call.dimension.is_cube() {
+            true => on_each_face.into_iter().filter(|shift| shift.abs() > LENGTH_ERROR).fold(0.0, extreme),
+            false => 0.0,
+        });
+        let blends = [0.0, least + self.lod_error.start(), most + self.lod_error.end()].map(blend);
         let shifts = blends.map(|blend| blend.value[channel] - blends[0].value[channel]);
         let slack = self.slack(&blends[0], channel);
         let [low, high] = [f64::min, f64::max].map(|extreme| shifts.into_iter().fold(0.0, extreme));

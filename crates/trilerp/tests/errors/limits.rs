@@ -134,7 +134,7 @@ fn private_memory() {
         refused(local(words), &["64 KiB"]);
         refused(private(words), &["64 KiB"]);
     }
-    refused(run_body("data[0] = array<u32, 100000000>()[data[0]];"), &["64 KiB"]);
+    refused(run_body("data[0] = array<u32, 100000000>()[data[0]];"), &["4 MiB for a constant"]);
 }
 
 #[test]
