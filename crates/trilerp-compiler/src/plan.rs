@@ -23,6 +23,8 @@ bitflags::bitflags! {
         const WRAP = 16;
         /// Stores to tiled storage.
         const SURFACE = 32;
+        /// Both ways to blend.
+        const BLEND = Self::FILTER.bits() | Self::WRAP.bits();
     }
 }
 
@@ -120,7 +122,7 @@ fn fits(size: &[u64], limit: &[u64]) -> bool {
 
 /// Whether a texture that owns its storage is best kept in tiles.
 pub fn prefers_tiles(unit: &TextureUnit, format: Format, axes: usize, size: [u64; 3]) -> bool {
-    unit.fetches(format)
+    unit.ways(format).contains(Ways::FETCH | Ways::SURFACE)
         && match axes {
             2 => fits(&size, &unit.max_tiled_2d),
             3 => fits(&size, &unit.max_tiled_3d),
@@ -134,27 +136,28 @@ pub fn offer(unit: Option<&TextureUnit>, format: Format, axes: usize, storage: S
         return Offer::memory_only("this device has no texture unit");
     };
     let (mut ways, size) = match storage {
-        Storage::Tiled(size) => (Ways::FETCH | Ways::SURFACE, size),
+        Storage::Tiled(size) => (unit.ways(format), size),
         Storage::Linear(texels) => match linear_obstacle(unit, format, &texels) {
             Some(obstacle) => return Offer::memory_only(obstacle),
-            None => (Ways::FETCH | Ways::MEMORY, texels.size),
+            None => ((unit.ways(format) - Ways::SURFACE) | Ways::MEMORY, texels.size),
         },
     };
     let tiled = matches!(storage, Storage::Tiled(_));
-    if axes == 2 && fits(&size, &unit.max_gather) && (tiled || unit.gathers_pitched) {
-        ways |= Ways::GATHER;
+    if axes != 2 || !fits(&size, &unit.max_gather) || !tiled && !unit.gathers_pitched {
+        ways -= Ways::GATHER;
     }
-    if unit.filters(format) {
-        ways |= Ways::FILTER;
-        ways.set(Ways::WRAP, (tiled || axes < 3) && fits(&size, &[MAX_WRAPPED_SIDE; 3]));
+    if !tiled && axes == 3 || !fits(&size, &[MAX_WRAPPED_SIDE; 3]) {
+        ways -= Ways::WRAP;
     }
     Offer { ways, obstacle: None }
 }
 
 fn linear_obstacle(unit: &TextureUnit, format: Format, texels: &Strided) -> Option<&'static str> {
     let pitch = texels.strides[1] as u64;
-    Some(if !unit.fetches(format) {
-        "the texture unit reads neither three channels nor f64"
+    Some(if !unit.ways(format).contains(Ways::FETCH) {
+        "the texture unit does not read this format"
+    } else if !unit.reads_linear_memory() {
+        "on this device the texture unit reads only tiled storage"
     } else if !texels.has_packed_rows(format) {
         "the texture unit needs the channels and texels of a row side by side"
     } else if let Some(height) = texels.stacked_height(format) {

@@ -1,7 +1,9 @@
 //! A compiled kernel, and how to launch it.
 
 use crate::ir::{Argument, Function};
-use crate::{Error, Grid, Result, Target};
+use crate::log::Message;
+use crate::record::ImageField;
+use crate::{Error, Format, Grid, Result, Target};
 
 /// Where one argument lies in a launch's block of arguments.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,6 +12,28 @@ pub struct Slot {
     pub argument: Argument,
     pub offset: usize,
     pub bytes: usize,
+}
+
+/// On a device with no pointers, an address is an allocation's number above so many bits of an offset in it.
+pub const OFFSET_BITS: u32 = 40;
+
+/// Something that a device with no pointers binds to a kernel beside its arguments.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Resource {
+    /// The argument that holds its address or its handle.
+    pub argument: Argument,
+    /// What it is.
+    pub kind: ResourceKind,
+}
+
+/// What a [`Resource`] is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub enum ResourceKind {
+    /// A window on the whole of an allocation.
+    Memory { written: bool },
+    /// Tiled storage, for the use that `field` names.
+    Image { field: ImageField, format: Format, axes: u8 },
 }
 
 /// How invocations were laid over threads.
@@ -32,6 +56,13 @@ pub struct Program {
     pub argument_bytes: usize,
     /// The size of a workgroup, as the source declares it.
     pub workgroup_size: [u32; 3],
+    /// What is bound beside the arguments. A device that has pointers needs none.
+    pub resources: Vec<Resource>,
+    /// What its calls of `debugPrintf` say.
+    pub messages: Vec<Message>,
+    /// Whether the device's compiler may trade bits for speed.
+    pub fast_math: bool,
+    pub(crate) subgroup_width: u32,
     pub(crate) layout: Layout,
     pub(crate) grid: Grid,
 }
@@ -55,6 +86,24 @@ impl Geometry {
 }
 
 impl Program {
+    /// Where an argument lies, if the code reads it.
+    pub fn slot(&self, argument: Argument) -> Option<Slot> {
+        self.slots.iter().find(|slot| slot.argument == argument).copied()
+    }
+
+    /// Invocations in a subgroup.
+    pub fn subgroup_width(&self) -> u32 {
+        self.subgroup_width
+    }
+
+    /// The axis along which a thread's invocations lie, or `None` if a block is one workgroup.
+    pub fn regrouped_along(&self) -> Option<usize> {
+        match self.layout {
+            Layout::Workgroups => None,
+            Layout::Regrouped { axis, .. } => Some(axis),
+        }
+    }
+
     /// The number of threads in each block.
     pub fn threads(&self) -> u32 {
         match self.layout {

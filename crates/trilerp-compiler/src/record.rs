@@ -139,6 +139,8 @@ pub(crate) fn texture_code(state: &TextureState) -> u32 {
         (state.wide.into(), 1),
         (state.stacked.into(), 1),
         (state.mipmapped.into(), 1),
+        (state.typed.into(), 1),
+        (state.optional_objects.into(), 1),
     ])
 }
 

@@ -33,6 +33,10 @@ pub struct TextureState {
     pub stacked: bool,
     /// Whether it has more than one mip level.
     pub mipmapped: bool,
+    /// See [`TextureUnit::typed`](crate::TextureUnit::typed).
+    pub typed: bool,
+    /// Whether the object that blends may be absent at run time, as in an exported function.
+    pub optional_objects: bool,
 }
 
 /// What one binding holds.
@@ -76,4 +80,6 @@ pub struct Specialization {
     pub grid: Grid,
     /// Whether to optimise. Results do not depend on it.
     pub optimize: bool,
+    /// Whether to trade the same bits for the device's own approximations.
+    pub fast_math: bool,
 }

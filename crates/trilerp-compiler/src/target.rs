@@ -1,10 +1,17 @@
 //! What a device can do, as data.
 
+use rustc_hash::FxHashMap;
+
+use crate::plan::Ways;
 use crate::{Component, Format, Reading};
 
-/// The limits of a device's texture unit.
-#[derive(Clone, Debug, PartialEq)]
+/// The formats and limits of a device's texture unit. A limit of zero rules that kind of storage out.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct TextureUnit {
+    /// What it can do with each format that it knows.
+    pub formats: FxHashMap<Format, Ways>,
+    /// Whether it converts every texel that it fetches or stores, so that a kernel never sees the stored bits.
+    pub typed: bool,
     /// Linear memory must start at a multiple of this many bytes.
     pub base_alignment: u64,
     /// Rows in linear memory must be a multiple of this many bytes apart.
@@ -27,30 +34,72 @@ pub struct TextureUnit {
 
 impl TextureUnit {
     /// NVIDIA's, as an H200 reports it.
-    pub const NVIDIA: Self = Self {
-        base_alignment: 512,
-        pitch_alignment: 32,
-        max_pitch: 2_097_120,
-        max_pitched: [131_072, 65_000],
-        max_tiled_2d: [131_072, 65_536],
-        max_tiled_3d: [16_384; 3],
-        max_gather: [32_768; 2],
-        gathers_pitched: true,
-        max_buffer_texels: 1 << 28,
-    };
-
-    /// Whether it can fetch the bits of texels of this format.
-    pub fn fetches(&self, format: Format) -> bool {
-        format.channels() != 3 && format.component() != Component::F64
+    pub fn nvidia() -> Self {
+        Self {
+            formats: raw_formats(Ways::FETCH | Ways::GATHER | Ways::SURFACE),
+            typed: false,
+            base_alignment: 512,
+            pitch_alignment: 32,
+            max_pitch: 2_097_120,
+            max_pitched: [131_072, 65_000],
+            max_tiled_2d: [131_072, 65_536],
+            max_tiled_3d: [16_384; 3],
+            max_gather: [32_768; 2],
+            gathers_pitched: true,
+            max_buffer_texels: 1 << 28,
+        }
     }
 
-    /// Whether it can blend texels of this format.
-    pub fn filters(&self, format: Format) -> bool {
+    /// That of AMD's RDNA, over linear memory alone.
+    pub fn rdna() -> Self {
+        let mut formats = raw_formats(Ways::FETCH);
+        formats.iter_mut().filter(|(format, _)| format.reading() == Reading::Srgb).for_each(|(_, ways)| {
+            *ways = Ways::FETCH;
+        });
+        Self {
+            formats,
+            base_alignment: 256,
+            pitch_alignment: 256,
+            max_pitch: 16 * 16_384,
+            max_pitched: [16_384; 2],
+            ..Self::default()
+        }
+    }
+
+    /// One that OpenCL or wgpu offers: images of these formats, up to these sides in 2D and in 3D.
+    pub fn of_images(formats: impl IntoIterator<Item = (Format, Ways)>, side_2d: u64, side_3d: u64) -> Self {
+        Self {
+            formats: formats.into_iter().collect(),
+            typed: true,
+            base_alignment: 16,
+            pitch_alignment: 1,
+            max_tiled_2d: [side_2d; 2],
+            max_tiled_3d: [side_3d; 3],
+            ..Self::default()
+        }
+    }
+
+    /// Whether it can sample linear memory in place.
+    pub fn reads_linear_memory(&self) -> bool {
+        self.max_pitch > 0
+    }
+
+    /// What it can do with this format.
+    pub fn ways(&self, format: Format) -> Ways {
+        self.formats.get(&format).copied().unwrap_or(Ways::empty())
+    }
+}
+
+/// The formats of a unit that gives any texel of 1, 2 or 4 narrow channels the `raw` ways.
+fn raw_formats(raw: Ways) -> FxHashMap<Format, Ways> {
+    let ways = |format: Format| {
         let blends_component = format.component().is_float() || format.component().bytes() <= 2;
         // Narrow sRGB formats are optional in graphics APIs, so only the four-channel one is relied on.
         let decodes = format.reading() != Reading::Srgb || format.channels() == 4;
-        self.fetches(format) && blends_component && decodes && format.reading() != Reading::Integer
-    }
+        let blends = blends_component && decodes && format.reading() != Reading::Integer;
+        (format, if blends { raw | Ways::BLEND } else { raw })
+    };
+    Format::all().filter(|format| format.channels() != 3 && format.component() != Component::F64).map(ways).collect()
 }
 
 /// How a device likes invocations to be grouped, where a kernel leaves that free.
@@ -71,6 +120,17 @@ pub struct Target {
     pub blocking: Option<Blocking>,
     /// Whether a block's threads run in lockstep, so that any barrier is already met.
     pub lockstep: bool,
+    /// Whether a kernel reaches any memory by its address. If not, it gets a [window](crate::Resource) on each
+    /// allocation, and its blocks have one axis, since their shape is fixed when it is compiled.
+    pub has_pointers: bool,
+    /// Whether it computes in `f64`.
+    pub has_f64: bool,
+    /// Whether it has atomics on 64-bit integers.
+    pub has_wide_atomics: bool,
+    /// Invocations in a subgroup: a power of two, up to 64.
+    pub subgroup_width: u32,
+    /// The most threads in a block.
+    pub max_threads: u32,
     /// The most blocks along each axis of a launch.
     pub max_blocks: [u32; 3],
     /// How many blocks fill the device, for a grid that loops.
@@ -87,6 +147,11 @@ impl Target {
         texture_unit: None,
         blocking: Some(Blocking { threads: 512, max_coarsening: 1 }),
         lockstep: true,
+        has_pointers: true,
+        has_f64: true,
+        has_wide_atomics: true,
+        subgroup_width: 32,
+        max_threads: 1024,
         max_blocks: [u32::MAX; 3],
         resident_blocks: 256,
         max_workgroup_bytes: 1 << 20,
@@ -94,13 +159,41 @@ impl Target {
     };
 
     /// An NVIDIA GPU, with an H200's limits.
-    pub const CUDA: Self = Self {
-        texture_unit: Some(TextureUnit::NVIDIA),
-        blocking: Some(Blocking { threads: 256, max_coarsening: 4 }),
-        lockstep: false,
-        max_blocks: [i32::MAX as u32, 65_535, 65_535],
-        resident_blocks: 132 * 8,
-        max_workgroup_bytes: 48 << 10,
-        max_argument_bytes: 4096,
-    };
+    pub fn cuda() -> Self {
+        Self {
+            texture_unit: Some(TextureUnit::nvidia()),
+            blocking: Some(Blocking { threads: 256, max_coarsening: 4 }),
+            lockstep: false,
+            max_blocks: [i32::MAX as u32, 65_535, 65_535],
+            resident_blocks: 132 * 8,
+            max_workgroup_bytes: 48 << 10,
+            max_argument_bytes: 4096,
+            ..Self::INTERPRETER
+        }
+    }
+
+    /// An AMD GPU with waves of this width. Only RDNA, whose waves have 32, has a texture unit that is used.
+    pub fn hip(wave: u32, has_images: bool) -> Self {
+        Self {
+            texture_unit: (has_images && wave == 32).then(TextureUnit::rdna),
+            subgroup_width: wave,
+            // The threads along an axis, not the blocks, must fit 32 bits.
+            max_blocks: [u32::MAX / 1024, 65_535, 65_535],
+            max_workgroup_bytes: 64 << 10,
+            ..Self::cuda()
+        }
+    }
+
+    /// A GPU under OpenCL or wgpu, with the limits that desktop ones share and no texture unit.
+    pub fn without_pointers() -> Self {
+        Self {
+            texture_unit: None,
+            has_pointers: false,
+            subgroup_width: 1,
+            max_blocks: [65_535; 3],
+            max_workgroup_bytes: 32 << 10,
+            max_argument_bytes: 16 << 10,
+            ..Self::cuda()
+        }
+    }
 }

@@ -121,9 +121,15 @@ impl<'a> Machine<'a> {
                 }
                 Some(())
             }
-            &Action::Texel(Texel::Load { bytes, skip, .. } | Texel::Store { bytes, skip }, wide) => {
+            &Action::Texel(Texel::Load { bytes, skip, .. } | Texel::Store { bytes, skip, .. }, wide) => {
                 self.texels_in_memory(step, lanes, bytes.into(), skip.into(), wide)
             }
+            &Action::Texel(Texel::Atomic { op, ty, .. }, wide) => try_each(&lanes, |lane| {
+                let operand = |index: usize, wide| self.registers[step.reads[index]].get(wide, lane);
+                let (memory, start) = self.space.find(operand(1, true))?;
+                let new = |old| meaning::evaluate(op, ty, &[old, operand(3, false)]).unwrap_or(old);
+                memory.update(start + operand(2, wide), 4, new).map(drop)
+            }),
             &Action::Texel(texel, _) => try_each(&lanes, |lane| {
                 let word = |&register: &usize| self.registers[register].lanes::<u32>()[lane];
                 let operands: smallvec::SmallVec<[u32; 8]> = step.reads[2..].iter().map(word).collect();

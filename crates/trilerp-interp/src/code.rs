@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use trilerp_compiler::ir::{
-    Argument, Atomic, Construct, Control, Function, Id, Instruction, Jump, Label, Memory, MemoryId, Op,
+    Atomic, Construct, Control, Function, Id, Instruction, Jump, Label, Memory, MemoryId, Op,
     Place, Region, Scalar, Statement, Texel, Value,
 };
 use trilerp_compiler::{Error, Program, Result, Slot};
@@ -28,6 +28,9 @@ pub enum Action {
     Thread(u8),
     Block(u8),
     Any,
+    /// This and the next work in subgroups of so many lanes.
+    Ballot(usize),
+    Shuffle(usize),
     Load(Place),
     Store(Place),
     Atomic(Atomic, Place),
@@ -157,11 +160,9 @@ impl<'a> Translator<'a> {
         let Instruction { op, operands, results, .. } = instruction;
         let unknown = || Error::internal(format!("a fault in trilerp: the interpreter cannot run {op:?}"));
         let ty = |index: usize| operands.get(index).map_or(Scalar::Bool, |&value| self.function.ty(value));
-        let slot =
-            |argument: Argument| self.program.slots.iter().find(|slot| slot.argument == argument).copied();
         let action = match *op {
             Op::Pure(op) => Action::Compute(lanes::computation(op, ty(0)).ok_or_else(unknown)?),
-            Op::Argument(argument) => Action::Argument(slot(argument).ok_or_else(unknown)?),
+            Op::Argument(argument) => Action::Argument(self.program.slot(argument).ok_or_else(unknown)?),
             Op::Id(Id::Thread(axis)) => Action::Thread(axis),
             Op::Id(Id::Block(axis)) => Action::Block(axis),
             Op::Load(place) => Action::Load(self.function.place(place).clone()),
@@ -170,6 +171,9 @@ impl<'a> Translator<'a> {
             Op::Clear(memory) => Action::Clear(memory),
             Op::Texel(texel) => Action::Texel(texel, is_wide(ty(2))),
             Op::Any => Action::Any,
+            Op::Present => Action::Constant { bits: 1, wide: false },
+            Op::Ballot => Action::Ballot(self.program.subgroup_width() as usize),
+            Op::Shuffle => Action::Shuffle(self.program.subgroup_width() as usize),
             Op::Uniform => Action::Move { wide: is_wide(ty(0)) },
             Op::Barrier => return Ok(()),
             Op::Id(_) | Op::Call(_) => return Err(unknown()),

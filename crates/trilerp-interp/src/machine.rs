@@ -137,6 +137,21 @@ impl<'a> Machine<'a> {
             Action::Argument(slot) => self.fill(step, slot.bytes == 8, read_argument(self.arguments, slot)),
             &Action::Block(axis) => self.fill(step, false, self.block[usize::from(axis)].into()),
             Action::Any => self.fill(step, false, (!self.where_true(step.reads[0]).is_empty()).into()),
+            &Action::Ballot(width) => {
+                let votes = self.where_true(step.reads[0]);
+                for (&register, shift) in step.writes.iter().zip([0, 32]) {
+                    let words = self.registers[register].lanes_mut::<u32>();
+                    self.active.for_each(|lane| words[lane] = (votes.subgroup_of(lane, width) >> shift) as u32);
+                }
+            }
+            &Action::Shuffle(width) => self.writing(step.writes[0], |machine, result| {
+                let [words, sources] = [0, 1].map(|index| machine.registers[step.reads[index]].lanes::<u32>());
+                let result = result.lanes_mut::<u32>();
+                machine.active.for_each(|lane| {
+                    let source = lane / width * width + sources[lane] as usize % width;
+                    result[lane] = words.get(source).copied().unwrap_or(0);
+                });
+            }),
             &Action::Thread(axis) => {
                 let (sides, axis) = (self.geometry.block, usize::from(axis));
                 let below: u32 = sides[..axis].iter().product();

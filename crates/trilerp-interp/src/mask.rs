@@ -50,6 +50,11 @@ impl Mask {
         kept
     }
 
+    /// Its bits for the subgroup that holds `lane`. The width divides 64.
+    pub fn subgroup_of(&self, lane: usize, width: usize) -> u64 {
+        self.0[lane / 64] >> (lane % 64 / width * width) & u64::MAX >> (64 - width)
+    }
+
     pub fn lowest(&self) -> Option<usize> {
         self.0
             .iter()

@@ -186,9 +186,8 @@ impl Entry {
     /// Compiles it for these bindings on this target.
     pub fn compile(&self, specialization: &Specialization, target: &Target) -> Result<Program> {
         limits::on_large_stack(|| {
-            let (function, workgroup_size) =
-                lower::entry_point(&self.module.0, self.index, &self.interface, specialization)?;
-            passes::run(&function, workgroup_size, specialization, target)
+            let lowered = lower::entry_point(&self.module.0, self.index, &self.interface, specialization, target)?;
+            passes::run(lowered, specialization, target)
         })
     }
 }

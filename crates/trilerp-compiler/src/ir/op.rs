@@ -23,6 +23,11 @@ pub enum Pure {
     Ceil,
     Trunc,
     Round,
+    /// This and the next three are the device's own, for `fast-math`. Their last bits are not defined.
+    Sin,
+    Cos,
+    Exp2,
+    Log2,
     And,
     Or,
     Xor,
@@ -75,6 +80,8 @@ pub enum Argument {
     GridAddress,
     /// The address of a buffer, or of a table's slots.
     Address(u32),
+    /// The address of the one allocation that holds a table's texels, on a device with no pointers.
+    Arena(u32),
     /// The length of a buffer's runtime-sized array, or the number of a table's slots.
     Length(u32),
     /// The texture object over a buffer, whose texels have the given number of 32-bit words.
@@ -98,7 +105,7 @@ impl Argument {
                 Scalar::I32
             }
             Self::Image(_, ImageField::Stride(_) | ImageField::ChannelStride) => Scalar::I64,
-            Self::GridAddress | Self::Address(_) | Self::BufferObject(..) | Self::Image(..) => Scalar::U64,
+            Self::GridAddress | Self::Address(_) | Self::Arena(_) | Self::BufferObject(..) | Self::Image(..) => Scalar::U64,
             Self::Border(_, _, ty) => ty,
         }
     }
@@ -118,15 +125,17 @@ pub enum Atomic {
 }
 
 /// The primitives on which the sampler stands. Operands start with the guard and a `u64` handle.
-/// Bits travel as `u32` words, the lowest bytes first.
+/// Bits travel as `u32` words, the lowest bytes first. A `window` holds an address in the handle's allocation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
 pub enum Texel {
     /// Reads 1, 2, 4, 8 or 16 aligned bytes `skip` bytes past a `u32` or `u64` offset from the handle.
     /// `mutable` says that the launch may also write them.
-    Load { bytes: u8, skip: u8, mutable: bool },
+    Load { bytes: u8, skip: u8, mutable: bool, window: Argument },
     /// `(offset, words)`: writes as `Load` reads.
-    Store { bytes: u8, skip: u8 },
+    Store { bytes: u8, skip: u8, window: Argument },
+    /// `(offset, word)`: updates an aligned `u32` or `i32` as [`Atomic::Update`] does, and gives nothing.
+    Atomic { op: Pure, ty: Scalar, window: Argument },
     /// Gives four words of the texel at `i32` coordinates, clamped.
     Fetch { axes: u8 },
     /// Gives one word of the four clamped texels around an `f32` corner: (0, 1), (1, 1), (1, 0), (0, 0).
@@ -169,6 +178,12 @@ pub enum Op {
     Any,
     /// `(value, indices)`: the value, which was loaded between two barriers. It is uniform if the indices are.
     Uniform,
+    /// True, but for a lane that predication has switched off.
+    Present,
+    /// The lanes of the subgroup in which the operand is true, as two `u32`. All its lanes must run it together.
+    Ballot,
+    /// `(word, lane)`: the `u32` that a lane of the subgroup gives. All its lanes must run it together.
+    Shuffle,
     /// Calls the library. Inlining replaces it.
     Call(Routine),
 }
@@ -192,11 +207,11 @@ impl Op {
                 Effect::Reads
             }
             Self::Texel(Texel::Load { mutable: true, .. }) | Self::Atomic(Atomic::Load, _) => Effect::Reads,
-            Self::Any | Self::Uniform => Effect::Reads,
+            Self::Any | Self::Uniform | Self::Present | Self::Ballot | Self::Shuffle => Effect::Reads,
             Self::Store(_) | Self::Atomic(..) | Self::Clear(_) | Self::Barrier | Self::Call(_) => {
                 Effect::Writes
             }
-            Self::Texel(Texel::Store { .. } | Texel::StoreTile { .. }) => Effect::Writes,
+            Self::Texel(Texel::Store { .. } | Texel::Atomic { .. } | Texel::StoreTile { .. }) => Effect::Writes,
             Self::Pure(_) | Self::Argument(_) | Self::Id(_) | Self::Load(_) | Self::Texel(_) => Effect::None,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Control, Function, Instruction, Op, Region, Scalar, Space, Statement, Step, Value};
+use super::{Control, Function, Instruction, Op, Region, Scalar, Space, Statement, Step, Texel, Value};
 
 impl Display for Function {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -56,6 +56,8 @@ impl Function {
             if results.is_empty() { String::new() } else { format!("{} = ", self.definitions_text(results)) };
         let (name, place) = match *op {
             Op::Pure(op) => (format!("{op:?}"), None),
+            Op::Texel(Texel::Load { bytes, skip, .. }) => (format!("texel.load {bytes} bytes at +{skip}"), None),
+            Op::Texel(Texel::Store { bytes, skip, .. }) => (format!("texel.store {bytes} bytes at +{skip}"), None),
             Op::Texel(op) => (format!("texel.{op:?}"), None),
             Op::Load(place) => ("load".to_owned(), Some(place)),
             Op::Store(place) => ("store".to_owned(), Some(place)),

@@ -155,6 +155,7 @@ impl Verifier<'_> {
                 let (address, words, gives) = match texel {
                     Texel::Load { bytes, .. } => (offset, 0, vec![U32; Texel::words(bytes)]),
                     Texel::Store { bytes, .. } => (offset, Texel::words(bytes), vec![]),
+                    Texel::Atomic { .. } => (offset, 1, vec![]),
                     Texel::Fetch { axes } => ((I32, axes.into()), 0, vec![U32; 4]),
                     Texel::Gather { .. } => ((F32, 2), 0, vec![U32; 4]),
                     Texel::Filter { axes } => ((F32, axes.into()), 0, vec![F32; 4]),
@@ -163,6 +164,9 @@ impl Verifier<'_> {
                 (signature(&[(Bool, 1), (U64, 1), address, (U32, words)]), gives)
             }
             Op::Barrier => (vec![], vec![]),
+            Op::Present => (vec![], vec![Bool]),
+            Op::Ballot => (vec![Bool], vec![U32; 2]),
+            Op::Shuffle => (vec![U32; 2], vec![U32]),
             Op::Any => (vec![Bool], vec![Bool]),
             Op::Uniform => (given.clone(), given.iter().copied().take(1).collect()),
             Op::Call(routine) => (routine.signature().0.to_vec(), routine.signature().1.to_vec()),

@@ -178,3 +178,10 @@ fn store_integer(t: Texture, at: vec3i, value: vec4u) {
         write_texel(t, at, encode_integers(t, value));
     }
 }
+
+// `operation` counts in `ATOMIC_OPERATIONS`, in primitive.rs.
+fn texture_atomic(t: Texture, at: vec3i, operation: u32, word: u32) {
+    if holds(t, at) {
+        device_atomic(t.image.memory, offset_of(t, at, 0li), operation, t.is_signed, word);
+    }
+}

@@ -52,7 +52,7 @@ fn decode_floats(t: Texture, bits: Bits) -> Color {
             unpack2x16float(low.x).x, unpack2x16float(low.y).x, unpack2x16float(low.z).x, unpack2x16float(low.w).x,
         ));
     }
-    if t.bytes == 4u {
+    if (t.bytes == 4u) | !t.may_hold_f64 {
         return Color(bitcast<vec4f>(low));
     }
     return Color(bitcast<vec4<f64>>(vec4<u64>(low) | (vec4<u64>(bits.high) << vec4(32u))));

@@ -16,7 +16,8 @@ fn hardware_blends(t: Texture, s: Sampler, cell: Cell) -> bool {
     let margin = 0.5 * f32(width_of(s.kind) - 1);
     let position = position_of(cell).xy;
     let is_inside = all(position >= vec2(margin)) & all(position <= vec2(f32(t.image.size.x) - margin));
-    return s.fast & ((t.ways & select(FILTER, WRAP, wraps(s))) != 0u) & ((t.dimension < CUBE) | is_inside);
+    let has_object = !t.optional_objects | (t.image.filtered != 0lu);
+    return s.fast & has_object & ((t.ways & select(FILTER, WRAP, wraps(s))) != 0u) & ((t.dimension < CUBE) | is_inside);
 }
 
 // Takes whole periods away, exactly. Far out, what is left may still be a few periods.
@@ -78,7 +79,7 @@ fn read_linear(t: Texture, s: Sampler, position: vec3f) -> vec4f {
         fold(position.z, size.z, s.address.z, (wraps(s) | t.stacked) & t.blended.z),
     );
     var value = read_blended(t, s, at);
-    value = select(value, value.zyxw, t.blue_first);
+    value = select(value, value.zyxw, t.blue_first & !t.typed);
     if !t.is_float & !t.normalized {
         value *= f32(largest_integer(t));
     }

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use primitive::Primitive;
+pub(crate) use primitive::{ATOMIC_OPERATIONS, Primitive};
 
 use crate::front::Parsed;
 use crate::ir::{Function, Scalar};

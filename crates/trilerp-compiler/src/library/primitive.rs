@@ -1,12 +1,17 @@
 //! The functions of `primitives.wgsl`, which become single instructions when they are inlined.
 
-use crate::ir::{Builder, Op, Scalar, Texel, Value, Values};
+use crate::ir::{Argument, Builder, Op, Pure, Scalar, Texel, Value, Values};
+use crate::record::ImageField;
 use crate::{Error, Result};
+
+/// What `device_atomic` can do, by number.
+pub(crate) const ATOMIC_OPERATIONS: [Pure; 6] = [Pure::Add, Pure::Min, Pure::Max, Pure::And, Pure::Or, Pure::Xor];
 
 #[derive(Clone, Copy)]
 pub(crate) enum Primitive {
     Load,
     Store,
+    Atomic,
     Fetch,
     Gather,
     Filter,
@@ -18,6 +23,7 @@ impl Primitive {
         Some(match name.strip_prefix("device_")? {
             "load" => Self::Load,
             "store" => Self::Store,
+            "atomic" => Self::Atomic,
             "fetch" => Self::Fetch,
             "gather" => Self::Gather,
             "filter" => Self::Filter,
@@ -27,27 +33,34 @@ impl Primitive {
     }
 
     pub fn emit(self, b: &mut Builder, v: &[Value]) -> Result<Values> {
-        let known = |index: usize| {
-            let bits = b.bits(v[index]).map(|bits| bits as u8);
-            bits.ok_or_else(|| {
-                Error::internal("a fault in trilerp's library: a primitive's setting is not constant")
+        let constant = |index: usize| {
+            let problem = "a fault in trilerp's library: a primitive's setting is not constant";
+            b.bits(v[index]).map(|bits| bits as u32).ok_or_else(|| Error::internal(problem))
+        };
+        let known = |index| constant(index).map(|bits| bits as u8);
+        let offset = || known(3).map(|is_wide| &v[1 + usize::from(is_wide)..][..1]);
+        let window = || {
+            constant(5).map(|code| match (code / 4, code % 4) {
+                (binding, 0) => Argument::Image(binding, ImageField::Memory),
+                (binding, 1) => Argument::Image(binding, ImageField::Mips),
+                (binding, 2) => Argument::Address(binding),
+                (binding, _) => Argument::Arena(binding),
             })
         };
-        let offset = || known(3).map(|is_wide| &v[1 + usize::from(is_wide)..][..1]);
         let none = &v[..0];
         let (texel, address, words, gives) = match self {
             Self::Load => {
-                let bytes = known(5)?;
-                (
-                    Texel::Load { bytes, skip: known(4)?, mutable: known(6)? != 0 },
-                    offset()?,
-                    none,
-                    Texel::words(bytes),
-                )
+                let (bytes, skip, mutable) = (known(6)?, known(4)?, known(7)? != 0);
+                (Texel::Load { bytes, skip, mutable, window: window()? }, offset()?, none, Texel::words(bytes))
             }
             Self::Store => {
-                let bytes = known(5)?;
-                (Texel::Store { bytes, skip: known(4)? }, offset()?, &v[6..][..Texel::words(bytes)], 0)
+                let (bytes, skip) = (known(6)?, known(4)?);
+                (Texel::Store { bytes, skip, window: window()? }, offset()?, &v[7..][..Texel::words(bytes)], 0)
+            }
+            Self::Atomic => {
+                let op = ATOMIC_OPERATIONS[usize::from(known(6)?)];
+                let ty = if known(7)? != 0 { Scalar::I32 } else { Scalar::U32 };
+                (Texel::Atomic { op, ty, window: window()? }, offset()?, &v[8..9], 0)
             }
             Self::Fetch => (Texel::Fetch { axes: known(4)? }, &v[1..][..known(4)?.into()], none, 4),
             Self::Gather => (Texel::Gather { word: known(3)? }, &v[1..3], none, 4),

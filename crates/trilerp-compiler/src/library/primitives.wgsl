@@ -1,5 +1,5 @@
 // What the sampler asks of a device. These bodies are never used: each call becomes one instruction, for which
-// `wide`, `skip`, `bytes`, `writable`, `axes` and `word` must be constants by the time it is inlined.
+// `wide`, `skip`, `bytes`, `window`, `writable`, `axes`, `word` and `operation` must be constants by the time it is inlined.
 
 // A byte offset from a handle, in 32 bits and in 64. Only one is computed in the end.
 struct Offset {
@@ -7,10 +7,18 @@ struct Offset {
     full: u64,
     wide: bool,
     skip: u32,
+    // Which allocation holds it: a binding times four, plus one of the kinds below.
+    window: u32,
 }
+
+const TEXELS = 0u;
+const MIP_RECORDS = 1u;
+const SLOTS = 2u;
+const ARENA = 3u;
 
 fn device_load(memory: u64, offset: Offset, bytes: u32, writable: bool) -> vec4u { return vec4u(); }
 fn device_store(memory: u64, offset: Offset, bytes: u32, words: vec4u) {}
+fn device_atomic(memory: u64, offset: Offset, operation: u32, is_signed: bool, word: u32) {}
 fn device_fetch(object: u64, at: vec3i, axes: u32) -> vec4u { return vec4u(); }
 fn device_gather(object: u64, corner: vec2f, word: u32) -> vec4u { return vec4u(); }
 fn device_filter(object: u64, at: vec3f, axes: u32) -> vec4f { return vec4f(); }

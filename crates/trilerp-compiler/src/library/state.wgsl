@@ -69,6 +69,12 @@ struct Texture {
     wide: bool,
     stacked: bool,
     mipmapped: bool,
+    typed: bool,
+    optional_objects: bool,
+    // False where the device has no f64, and so no such texture.
+    may_hold_f64: bool,
+    texel_window: u32,
+    mip_window: u32,
     dimension: u32,
     // The axes along which texels are blended.
     blended: vec3<bool>,
@@ -98,11 +104,12 @@ fn blended_axes(dimension: u32) -> vec3<bool> {
 }
 
 // `code` is from `texture_code`, in record.rs.
-fn named_texture(image: Image, code: u32, dimension: u32, writable: bool) -> Texture {
+fn named_texture(image: Image, code: u32, binding: u32, dimension: u32, writable: bool) -> Texture {
     return Texture(
         image, code != 0u, code & 63u, (code >> 6u) & 7u, (code >> 9u) & 15u,
         flag(code, 13u), flag(code, 14u), flag(code, 15u), flag(code, 16u), flag(code, 17u),
         (code >> 18u) & 3u, flag(code, 20u), flag(code, 21u), flag(code, 22u), flag(code, 23u),
+        flag(code, 24u), flag(code, 25u), true, 4u * binding + TEXELS, 4u * binding + MIP_RECORDS,
         dimension, blended_axes(dimension), writable,
     );
 }

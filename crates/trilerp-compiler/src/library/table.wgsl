@@ -3,20 +3,25 @@
 const IMAGE_BYTES = 112u;
 const SLOT_BYTES = 176u;
 
-fn record_words(records: u64, start: u32, skip: u32) -> vec4u {
-    return device_load(records, Offset(start, 0lu, false, skip), 16u, false);
+struct Records {
+    address: u64,
+    window: u32,
+}
+
+fn record_words(records: Records, start: u32, skip: u32) -> vec4u {
+    return device_load(records.address, Offset(start, 0lu, false, skip, records.window), 16u, false);
 }
 
 fn join_words(low: u32, high: u32) -> u64 {
     return u64(low) | (u64(high) << 32u);
 }
 
-fn record_pair(records: u64, start: u32, skip: u32) -> vec2<u64> {
+fn record_pair(records: Records, start: u32, skip: u32) -> vec2<u64> {
     let words = record_words(records, start, skip);
     return vec2(join_words(words.x, words.y), join_words(words.z, words.w));
 }
 
-fn read_image(records: u64, start: u32) -> Image {
+fn read_image(records: Records, start: u32) -> Image {
     let head = bitcast<vec4i>(record_words(records, start, 0u));
     let more = bitcast<vec4i>(record_words(records, start, 16u));
     let origin_x = record_pair(records, start, 32u);
@@ -30,22 +35,29 @@ fn read_image(records: u64, start: u32) -> Image {
     );
 }
 
-fn slot_texture(slots: u64, count: u32, index: u32, dimension: u32) -> Texture {
+fn slot_texture(table: u64, count: u32, index: u32, binding: u32, has_unit: bool, has_f64: bool, dimension: u32) -> Texture {
+    let slots = Records(table, 4u * binding + SLOTS);
     var image: Image;
     var code = 0u;
     if index < count {
         image = read_image(slots, index * SLOT_BYTES);
         code = record_words(slots, index * SLOT_BYTES, 16u).y;
     }
-    var t = named_texture(image, code, dimension, false);
-    t.ways &= ~GATHER;
+    var t = named_texture(image, code, binding, dimension, false);
+    t.ways = select(MEMORY, t.ways & ~GATHER, has_unit);
+    t.typed = false;
+    t.optional_objects = false;
+    t.may_hold_f64 = has_f64;
+    t.texel_window = 4u * binding + ARENA;
+    t.mip_window = t.texel_window;
     t.packed_rows = false;
     t.wide = true;
     return t;
 }
 
 // The record has the border as floats, as signed integers and as unsigned ones: `border_kind` 0, 1 and 2.
-fn slot_sampler(slots: u64, count: u32, index: u32, border_kind: u32, dimension: u32) -> Sampler {
+fn slot_sampler(table: u64, count: u32, index: u32, binding: u32, border_kind: u32, dimension: u32) -> Sampler {
+    let slots = Records(table, 4u * binding + SLOTS);
     var border = vec4u();
     var code = 0u;
     if index < count {
@@ -59,7 +71,7 @@ fn slot_sampler(slots: u64, count: u32, index: u32, border_kind: u32, dimension:
 fn at_level(t: Texture, level: i32) -> Texture {
     var moved = t;
     if t.mipmapped {
-        moved.image = read_image(t.image.mips, u32(level) * IMAGE_BYTES);
+        moved.image = read_image(Records(t.image.mips, t.mip_window), u32(level) * IMAGE_BYTES);
         moved.image.opaque_zero = t.image.opaque_zero;
     }
     return moved;

@@ -46,11 +46,12 @@ fn offset_of(t: Texture, at: vec3i, extra: i64) -> Offset {
         t.image.origin + full.z + full.y + full.x + u64(extra),
         t.wide,
         0u,
+        t.texel_window,
     );
 }
 
 fn skipping(offset: Offset, skip: u32) -> Offset {
-    return Offset(offset.narrow, offset.full, offset.wide, skip);
+    return Offset(offset.narrow, offset.full, offset.wide, skip, offset.window);
 }
 
 // Neighbouring channels of a texture that is bound by name share an offset, which saves the arithmetic.
@@ -89,12 +90,35 @@ fn is_volume(t: Texture) -> bool {
     return (t.dimension >= D3) & !t.stacked;
 }
 
+// A unit that knows the format gives values. Every stored number has its own, so encoding finds the bits again.
+fn fetched(t: Texture, words: vec4u) -> Bits {
+    if !t.typed {
+        return split_words(t, words);
+    }
+    if !t.is_float & !t.normalized {
+        return split_words(t, join_channels(t, encode_integers(t, words)));
+    }
+    return split_words(t, join_channels(t, encode(t, Color(bitcast<vec4f>(words)))));
+}
+
+// The reverse.
+fn for_unit(t: Texture, bits: Bits) -> vec4u {
+    let words = join_channels(t, bits);
+    if !t.typed {
+        return words;
+    }
+    if !t.is_float & !t.normalized {
+        return decode_integers(t, split_words(t, words));
+    }
+    return bitcast<vec4u>(vec4f(apply_scale(t, decode(t, split_words(t, words)))));
+}
+
 fn read_texel(t: Texture, at: vec3i) -> Bits {
     if (t.ways & MEMORY) == 0u {
         if is_volume(t) {
-            return split_words(t, device_fetch(t.image.raw, at, 3u));
+            return fetched(t, device_fetch(t.image.raw, at, 3u));
         }
-        return split_words(t, device_fetch(t.image.raw, vec3(at.x, at.y + at.z * t.image.rows_per_slice, 0), 2u));
+        return fetched(t, device_fetch(t.image.raw, vec3(at.x, at.y + at.z * t.image.rows_per_slice, 0), 2u));
     }
     if t.texel_layout == WHOLE {
         return split_words(t, load_bytes(t, offset_of(t, at, 0li), t.bytes * t.channels));
@@ -118,7 +142,8 @@ fn gather_texel(t: Texture, corner: vec2f, step: vec2i) -> Bits {
 // Only a texture that is bound by name is written, so its state is constant.
 fn write_texel(t: Texture, at: vec3i, bits: Bits) {
     if (t.ways & MEMORY) == 0u {
-        device_store_tile(t.image.surface, at, 2u + u32(is_volume(t)), t.bytes * t.channels, join_channels(t, bits));
+        let bytes = select(t.bytes * t.channels, 16u, t.typed);
+        device_store_tile(t.image.surface, at, 2u + u32(is_volume(t)), bytes, for_unit(t, bits));
         return;
     }
     if t.texel_layout == WHOLE {

@@ -2,7 +2,7 @@
 
 use naga::MathFunction as F;
 
-use super::{Lowerer, Operand, fault};
+use super::{Lowerer, Operand, Subject, fault};
 use crate::front::types;
 use crate::ir::{Op, Pure, Scalar, Value, Values};
 use crate::library::{Library, Routine};
@@ -33,10 +33,42 @@ impl Lowerer<'_> {
                 _ => values[index],
             };
             let operands: Values = operands.iter().map(widened).collect();
-            let result = self.call_library(Library::Maths, &format!("{name}_{wide}"), &operands)?[0];
+            let result = match self.approximate(name, &operands) {
+                Some(result) => result,
+                None => self.call_library(Library::Maths, &format!("{name}_{wide}"), &operands)?[0],
+            };
             Ok(if self.b.ty(result) == wide { self.convert(result, ty) } else { result })
         };
         (0..operands[0].len()).map(component).collect()
+    }
+
+    /// With `fast-math`, a function of `f32` that the device's own instructions give.
+    fn approximate(&mut self, name: &str, v: &[Value]) -> Option<Value> {
+        let Subject::Kernel { fast_math: true, .. } = self.subject else { return None };
+        Some(match name {
+            "sin" => self.op(Pure::Sin, v),
+            "cos" => self.op(Pure::Cos, v),
+            "exp2" => self.op(Pure::Exp2, v),
+            "log2" => self.op(Pure::Log2, v),
+            "tan" => {
+                let operands = [self.op(Pure::Sin, v), self.op(Pure::Cos, v)];
+                self.op(Pure::Div, &operands)
+            }
+            "exp" => {
+                let exponent = self.with(Pure::Mul, v[0], std::f64::consts::LOG2_E);
+                self.op(Pure::Exp2, &[exponent])
+            }
+            "log" => {
+                let binary = self.op(Pure::Log2, v);
+                self.with(Pure::Mul, binary, std::f64::consts::LN_2)
+            }
+            "pow" => {
+                let binary = self.op(Pure::Log2, &v[..1]);
+                let exponent = self.op(Pure::Mul, &[binary, v[1]]);
+                self.op(Pure::Exp2, &[exponent])
+            }
+            _ => return None,
+        })
     }
 
     pub(super) fn builtin(&mut self, function: F, arguments: &[Operand]) -> Result<Operand> {

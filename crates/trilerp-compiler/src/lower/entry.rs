@@ -3,27 +3,27 @@
 use naga::{AddressSpace, BuiltIn, Handle, TypeInner};
 
 use super::statement::inner_blocks;
-use super::{Lowerer, Operand, Subject, fault};
+use super::{Lowered, Lowerer, Operand, Subject, fault};
 use crate::front::{Interface, Parsed, limits};
-use crate::ir::{Function, Id, Label, Op, Pure, Scalar, Space, Value, Values};
-use crate::{BindingKind, Bound, Result, Specialization};
+use crate::ir::{Id, Label, Op, Pure, Scalar, Space, Value, Values};
+use crate::{BindingKind, Bound, Result, Specialization, Target};
 
 /// naga's expressions and statements that, at most, make one instruction.
 const NODES_PER_INSTRUCTION: usize = 4;
 
-/// Returns the kernel and its workgroup size.
 pub(crate) fn entry_point(
     parsed: &Parsed,
     index: usize,
     interface: &Interface,
     specialization: &Specialization,
-) -> Result<(Function, [u32; 3])> {
+    target: &Target,
+) -> Result<Lowered> {
     let (module, entry) = (&parsed.module, &parsed.module.entry_points[index]);
     limits::check_instructions(inlined_nodes(module, &entry.function) / NODES_PER_INSTRUCTION)?;
-    let subject = Subject::Kernel { interface, bound: &specialization.bindings };
+    let subject = Subject::Kernel { interface, bound: &specialization.bindings, target, fast_math: specialization.fast_math };
     let mut lowerer = Lowerer::new(parsed, subject, specialization.optimize);
 
-    let size = lowerer.workgroup_size(entry)?;
+    lowerer.workgroup_size = lowerer.workgroup_size(entry)?;
     for (handle, _) in module.global_variables.iter() {
         if !parsed.info.get_entry_point(index)[handle].is_empty() {
             lowerer.globals[handle.index()] =
@@ -35,11 +35,11 @@ pub(crate) fn entry_point(
     }
     let mut arguments = Vec::new();
     for argument in &entry.function.arguments {
-        let values = lowerer.input(argument.binding.as_ref(), argument.ty, size)?;
+        let values = lowerer.input(argument.binding.as_ref(), argument.ty)?;
         arguments.push(Operand::Data(lowerer.ty(argument.ty)?, values));
     }
     lowerer.body(&entry.function, arguments, Label::EXIT, None)?;
-    Ok((lowerer.b.finish(), size))
+    Ok(Lowered { function: lowerer.b.finish(), workgroup_size: Some(lowerer.workgroup_size), messages: lowerer.messages })
 }
 
 /// The size of a function with its calls inlined, found without inlining them.
@@ -117,10 +117,9 @@ impl Lowerer<'_> {
         &mut self,
         binding: Option<&naga::Binding>,
         ty: Handle<naga::Type>,
-        size: [u32; 3],
     ) -> Result<Values> {
         if let TypeInner::Struct { members, .. } = &self.parsed.module.types[ty].inner {
-            let members = members.iter().map(|member| self.input(member.binding.as_ref(), member.ty, size));
+            let members = members.iter().map(|member| self.input(member.binding.as_ref(), member.ty));
             return Ok(members.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect());
         }
         let Some(naga::Binding::BuiltIn(builtin)) = binding else {
@@ -130,21 +129,17 @@ impl Lowerer<'_> {
             BuiltIn::GlobalInvocationId => self.ids(Id::Global),
             BuiltIn::WorkGroupId => self.ids(Id::Workgroup),
             BuiltIn::NumWorkGroups => self.ids(Id::Workgroups),
-            BuiltIn::LocalInvocationId => self.local_ids(size),
-            BuiltIn::LocalInvocationIndex => {
-                let local = self.local_ids(size);
-                let index = (0..2).rev().fold(local[2], |outer, axis| {
-                    let side = self.b.u32(size[axis]);
-                    let before = self.b.pure(Pure::Mul, &[outer, side]);
-                    self.b.pure(Pure::Add, &[before, local[axis]])
-                });
-                Values::from_slice(&[index])
+            BuiltIn::LocalInvocationId => self.local_ids(),
+            BuiltIn::LocalInvocationIndex => Values::from_slice(&[self.local_index()]),
+            BuiltIn::SubgroupSize => Values::from_slice(&[self.b.u32(self.subgroup_width)]),
+            BuiltIn::SubgroupInvocationId => Values::from_slice(&[self.lane()]),
+            BuiltIn::SubgroupId => {
+                let index = self.local_index();
+                Values::from_slice(&[self.with(Pure::Div, index, self.subgroup_width.into())])
             }
-            BuiltIn::NumSubgroups
-            | BuiltIn::SubgroupId
-            | BuiltIn::SubgroupSize
-            | BuiltIn::SubgroupInvocationId => {
-                return Err(self.unsupported("subgroups"));
+            BuiltIn::NumSubgroups => {
+                let invocations: u32 = self.workgroup_size.iter().product();
+                Values::from_slice(&[self.b.u32(invocations.div_ceil(self.subgroup_width))])
             }
             other => return Err(self.invalid(format!("{other:?} is no input of a compute entry point"))),
         };
@@ -159,12 +154,20 @@ impl Lowerer<'_> {
         }
     }
 
-    fn ids(&mut self, id: fn(u8) -> Id) -> Values {
+    pub(super) fn ids(&mut self, id: fn(u8) -> Id) -> Values {
         (0..3).map(|axis| self.b.emit(Op::Id(id(axis)), &[], &[Scalar::U32])[0]).collect()
     }
 
-    fn local_ids(&mut self, size: [u32; 3]) -> Values {
-        let ids = self.ids(Id::Local);
+    pub(super) fn local_index(&mut self) -> Value {
+        let local = self.local_ids();
+        (0..2).rev().fold(local[2], |outer, axis| {
+            let before = self.with(Pure::Mul, outer, self.workgroup_size[axis].into());
+            self.b.pure(Pure::Add, &[before, local[axis]])
+        })
+    }
+
+    fn local_ids(&mut self) -> Values {
+        let (ids, size) = (self.ids(Id::Local), self.workgroup_size);
         let bounded = |(&id, side): (&Value, u32)| {
             self.b.assume_at_most(id, (side - 1).into());
             if side == 1 { self.b.u32(0) } else { id }

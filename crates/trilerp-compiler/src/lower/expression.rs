@@ -66,7 +66,7 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn override_value(&mut self, handle: Handle<naga::Override>) -> Result<Operand> {
         let declared = &self.parsed.module.overrides[handle];
-        if let Subject::Kernel { interface, bound } = self.subject
+        if let Subject::Kernel { interface, bound, .. } = self.subject
             && let Some(Bound::Override(bits)) =
                 interface.of_override[handle.index()].map(|binding| bound[binding])
             && let Some(scalar) = self.ty(declared.ty)?.scalar

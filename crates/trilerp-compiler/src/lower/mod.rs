@@ -7,7 +7,9 @@ mod builtin;
 mod entry;
 mod expression;
 mod memory;
+mod printf;
 mod statement;
+mod subgroup;
 mod texture;
 
 use std::sync::Arc;
@@ -22,10 +24,19 @@ pub(crate) use statement::inner_blocks_mut;
 use crate::front::{Interface, Parsed};
 use crate::ir::{Builder, Function, Label, MemoryId, Scalar, Span, Value, Values};
 use crate::library::Library;
-use crate::{Bound, Error, ErrorKind, Result, Type};
+use crate::log::Message;
+use crate::{Bound, Error, ErrorKind, Result, Target, Type};
 
 /// A value of more scalars than this stays in memory, and is copied by a loop.
 const MAX_SCALARS: u64 = 64;
+
+/// An entry point, or a function that is exported.
+pub(crate) struct Lowered {
+    pub function: Function,
+    /// A function has none.
+    pub workgroup_size: Option<[u32; 3]>,
+    pub messages: Vec<Message>,
+}
 
 /// What a WGSL expression has become.
 #[derive(Clone)]
@@ -47,7 +58,7 @@ enum Operand {
 /// What is being lowered.
 #[derive(Clone, Copy)]
 enum Subject<'a> {
-    Kernel { interface: &'a Interface, bound: &'a [Bound] },
+    Kernel { interface: &'a Interface, bound: &'a [Bound], target: &'a Target, fast_math: bool },
     Library(Library),
 }
 
@@ -85,6 +96,10 @@ struct Lowerer<'a> {
     constant_memories: FxHashMap<(Arc<[u8]>, *const Type), MemoryId>,
     temporaries: FxHashMap<Site, Pointer>,
     span: naga::Span,
+    workgroup_size: [u32; 3],
+    subgroup_width: u32,
+    log: Option<Pointer>,
+    messages: Vec<Message>,
 }
 
 /// Lowers one function of a library. It calls the others, and does not inline them.
@@ -121,6 +136,10 @@ impl<'a> Lowerer<'a> {
             constant_memories: FxHashMap::default(),
             temporaries: FxHashMap::default(),
             span: naga::Span::UNDEFINED,
+            workgroup_size: [1; 3],
+            subgroup_width: if let Subject::Kernel { target, .. } = subject { target.subgroup_width } else { 1 },
+            log: None,
+            messages: Vec::new(),
         }
     }
 

@@ -5,7 +5,7 @@ use naga::{AtomicFunction, Block, Expression, Handle, Statement, SwitchValue};
 use super::memory::Pointer;
 use super::{Call, Lowerer, MAX_SCALARS, Operand, Subject, Temporary, fault};
 use crate::front::limits;
-use crate::ir::{Atomic, Control, Label, Op, Pure, Scalar, Values};
+use crate::ir::{Atomic, Control, Label, Op, Pure, Scalar, Value, Values};
 use crate::{Builtins, Result};
 
 /// A chain of `else if` with more links than this is laid out flat, so that its length costs no depth.
@@ -137,10 +137,10 @@ impl<'a> Lowerer<'a> {
                 self.leave(value)?;
             }
             Statement::ControlBarrier(barrier) | Statement::MemoryBarrier(barrier) => {
-                if barrier.contains(naga::Barrier::SUB_GROUP) {
-                    return Err(self.unsupported("subgroups"));
+                // Waiting for the whole workgroup serves a subgroup too.
+                if barrier != naga::Barrier::SUB_GROUP || self.subgroup_width > 1 {
+                    self.b.emit(Op::Barrier, &[], &[]);
                 }
-                self.b.emit(Op::Barrier, &[], &[]);
             }
             Statement::Store { pointer, value } => {
                 let (pointer, value) = (self.operand(pointer)?, self.operand(value)?);
@@ -154,12 +154,15 @@ impl<'a> Lowerer<'a> {
             Statement::Call { function, ref arguments, result } => {
                 self.call_function(function, arguments, result)?
             }
-            Statement::ImageAtomic { .. } => return Err(self.unsupported("atomics on textures")),
-            Statement::DebugPrintf { .. } => return Err(self.unsupported("`debugPrintf`")),
-            Statement::SubgroupBallot { .. }
-            | Statement::SubgroupBallotFindBit { .. }
-            | Statement::SubgroupGather { .. }
-            | Statement::SubgroupCollectiveOperation { .. } => return Err(self.unsupported("subgroups")),
+            Statement::ImageAtomic { image, coordinate, array_index, fun, value } => {
+                self.update_texture(image, coordinate, array_index, fun, value)?;
+            }
+            Statement::DebugPrintf { ref format, ref arguments } => self.printf(format, arguments)?,
+            Statement::SubgroupBallot { result, predicate } => self.subgroup_ballot(predicate, result)?,
+            Statement::SubgroupGather { mode, argument, result } => self.subgroup_gather(mode, argument, result)?,
+            Statement::SubgroupCollectiveOperation { op, collective_op, argument, result } => {
+                self.subgroup_collective(op, collective_op, argument, result)?;
+            }
             _ => return Err(self.unsupported("this kind of statement")),
         }
         Ok(())
@@ -271,6 +274,9 @@ impl<'a> Lowerer<'a> {
                 }
                 Statement::Call { result: Some(result), .. }
                 | Statement::Atomic { result: Some(result), .. }
+                | Statement::SubgroupBallot { result, .. }
+                | Statement::SubgroupGather { result, .. }
+                | Statement::SubgroupCollectiveOperation { result, .. }
                 | Statement::WorkGroupUniformLoad { result, .. } => self.define(result, Operand::Skipped),
                 _ => {}
             }
@@ -311,6 +317,22 @@ impl<'a> Lowerer<'a> {
         Ok(())
     }
 
+    /// The operation, and the operand to give it.
+    pub(super) fn atomic_operation(&mut self, function: AtomicFunction, value: Value) -> (Atomic, Value) {
+        let op = match function {
+            AtomicFunction::Exchange { compare: None } => return (Atomic::Exchange, value),
+            AtomicFunction::Exchange { .. } => return (Atomic::CompareExchange, value),
+            AtomicFunction::Subtract => return (Atomic::Update(Pure::Add), self.b.pure(Pure::Neg, &[value])),
+            AtomicFunction::Add => Pure::Add,
+            AtomicFunction::And => Pure::And,
+            AtomicFunction::ExclusiveOr => Pure::Xor,
+            AtomicFunction::InclusiveOr => Pure::Or,
+            AtomicFunction::Min => Pure::Min,
+            AtomicFunction::Max => Pure::Max,
+        };
+        (Atomic::Update(op), value)
+    }
+
     fn atomic(
         &mut self,
         pointer: Handle<Expression>,
@@ -318,25 +340,12 @@ impl<'a> Lowerer<'a> {
         value: Handle<Expression>,
         result: Option<Handle<Expression>>,
     ) -> Result<()> {
-        let (pointer, mut value) = (self.operand(pointer)?, self.scalar(value)?);
+        let (pointer, value) = (self.operand(pointer)?, self.scalar(value)?);
         let (place, scalar, mut operands) = self.address(pointer.pointer()?)?;
-        let mut expected = None;
-        let atomic = match function {
-            AtomicFunction::Add => Atomic::Update(Pure::Add),
-            AtomicFunction::Subtract => {
-                value = self.b.pure(Pure::Neg, &[value]);
-                Atomic::Update(Pure::Add)
-            }
-            AtomicFunction::And => Atomic::Update(Pure::And),
-            AtomicFunction::ExclusiveOr => Atomic::Update(Pure::Xor),
-            AtomicFunction::InclusiveOr => Atomic::Update(Pure::Or),
-            AtomicFunction::Min => Atomic::Update(Pure::Min),
-            AtomicFunction::Max => Atomic::Update(Pure::Max),
-            AtomicFunction::Exchange { compare: None } => Atomic::Exchange,
-            AtomicFunction::Exchange { compare: Some(compare) } => {
-                expected = Some(self.scalar(compare)?);
-                Atomic::CompareExchange
-            }
+        let (atomic, value) = self.atomic_operation(function, value);
+        let expected = match function {
+            AtomicFunction::Exchange { compare: Some(compare) } => Some(self.scalar(compare)?),
+            _ => None,
         };
         operands.extend(expected.into_iter().chain([value]));
         let mut values = self.b.emit(Op::Atomic(atomic, place), &operands, &[scalar]);

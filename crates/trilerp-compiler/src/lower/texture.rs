@@ -1,13 +1,13 @@
 //! Texture operations, as calls of the sampler library with descriptors of what is bound.
 
-use naga::{Expression, Handle, ImageQuery, SampleLevel};
+use naga::{AtomicFunction, Expression, Handle, ImageQuery, SampleLevel};
 
 use super::{Lowerer, Operand, Subject, fault};
-use crate::ir::{Argument, Pure, Scalar, Value, Values};
-use crate::library::Library;
+use crate::ir::{Argument, Atomic, Pure, Scalar, Value, Values};
+use crate::library::{ATOMIC_OPERATIONS, Library};
 use crate::plan::{self, Offer, Usage, Ways};
 use crate::record::{self, ImageField};
-use crate::{Access, BindingKind, Bound, Result, SampleType, TextureState, TextureType};
+use crate::{Access, BindingKind, Bound, Result, SampleType, TexelLayout, TextureState, TextureType};
 
 /// The fields of the library's `Image`, in its order, but for the last.
 const IMAGE_FIELDS: [ImageField; 16] = {
@@ -45,7 +45,7 @@ fn scalar_of(ty: TextureType) -> Scalar {
 impl<'a> Lowerer<'a> {
     fn resource(&self, operand: &Operand) -> Result<(usize, Option<Value>, &'a BindingKind, Bound)> {
         match (operand, self.subject) {
-            (&Operand::Resource { binding, slot }, Subject::Kernel { interface, bound })
+            (&Operand::Resource { binding, slot }, Subject::Kernel { interface, bound, .. })
                 if binding < bound.len() =>
             {
                 Ok((binding, slot, &interface.bindings[binding].kind, bound[binding]))
@@ -61,6 +61,7 @@ impl<'a> Lowerer<'a> {
             self.b.argument(Argument::Address(binding as u32)),
             self.b.argument(Argument::Length(binding as u32)),
             slot,
+            self.b.u32(binding as u32),
         ])
     }
 
@@ -83,6 +84,8 @@ impl<'a> Lowerer<'a> {
             let ways = match sampler {
                 None => plan::choose(offer, usage(None)).ways,
                 Some((.., Bound::Sampler(sampler))) => plan::choose(offer, usage(Some(sampler))).ways,
+                // With no pointers, a kernel cannot choose among images as it runs.
+                Some(_) if state.typed => state.ways - Ways::BLEND,
                 Some(_) => state.ways - Ways::GATHER,
             };
             let mut operands: Operands = IMAGE_FIELDS
@@ -93,13 +96,16 @@ impl<'a> Lowerer<'a> {
             operands.extend([
                 self.b.constant(Scalar::I32, 0),
                 self.b.u32(code),
+                self.b.u32(binding as u32),
                 dimension,
                 self.b.bool(ty.access != Access::Read),
             ]);
             self.call_library(library, "named_texture", &operands)?.to_vec()
         } else {
             let mut operands = self.slot(binding, slot)?;
-            operands.push(dimension);
+            let Subject::Kernel { target, .. } = self.subject else { return Err(fault("the library has a table")) };
+            let has_unit = target.has_pointers && target.texture_unit.is_some();
+            operands.extend([self.b.bool(has_unit), self.b.bool(target.has_f64), dimension]);
             self.call_library(library, "slot_texture", &operands)?.to_vec()
         };
 
@@ -281,6 +287,30 @@ impl<'a> Lowerer<'a> {
         };
         operands.extend(values);
         self.call_library(Library::Sampler32, name, &operands).map(drop)
+    }
+
+    pub(super) fn update_texture(
+        &mut self,
+        image: Handle<Expression>,
+        coordinate: Handle<Expression>,
+        layer: Option<Handle<Expression>>,
+        function: AtomicFunction,
+        value: Handle<Expression>,
+    ) -> Result<()> {
+        let (texture, value) = (self.operand(image)?, self.scalar(value)?);
+        let is_word = |state: TextureState| {
+            (state.format.channels(), state.format.texel_bytes(), state.layout) == (1, 4, TexelLayout::Whole)
+        };
+        if !matches!(self.resource(&texture)?, (.., Bound::Texture(state)) if is_word(state)) {
+            return Err(self.invalid("an atomic needs a texture of r32uint or r32sint, with aligned texels"));
+        }
+        let (atomic, value) = self.atomic_operation(function, value);
+        let operation = ATOMIC_OPERATIONS.iter().position(|&op| atomic == Atomic::Update(op));
+        let operation = operation.ok_or_else(|| self.unsupported("exchanging a texel"))?;
+        let (mut operands, _) = self.describe(Library::Sampler32, &texture, None)?;
+        operands.extend(self.texel(coordinate, layer)?);
+        operands.extend([self.b.u32(operation as u32), self.words_of(value)[0]]);
+        self.call_library(Library::Sampler32, "texture_atomic", &operands).map(drop)
     }
 
     /// See [`Builtins::Private`](crate::Builtins::Private).

@@ -3,12 +3,12 @@
 //! Exactly the kernel's own invocations run, however threads are grouped. The library must be inlined.
 
 use super::rewrite::{Pass, Renaming};
-use crate::Grid;
 use crate::ir::{
     Argument, Builder, Control, Function, Id, Instruction, Label, Op, Pure, Scalar, Space, Texel, Value,
     Values,
 };
 use crate::program::Layout;
+use crate::{Grid, Specialization, Target};
 
 type Triple = [Value; 3];
 
@@ -50,14 +50,25 @@ fn unflatten(b: &mut Builder, index: Value, sides: Triple) -> Triple {
     ]
 }
 
+/// This thread's position in a block of one axis that stands for a box whose sides are powers of two.
+fn split_thread(b: &mut Builder, sides: Triple) -> Triple {
+    let (mut rest, one) = (id(b, Id::Thread(0)), b.u32(1));
+    sides.map(|side| {
+        let mask = b.pure(Pure::Sub, &[side, one]);
+        let (position, bits) = (b.pure(Pure::And, &[rest, mask]), b.pure(Pure::CountOnes, &[mask]));
+        rest = b.pure(Pure::Shr, &[rest, bits]);
+        position
+    })
+}
+
 pub(super) fn place(
     function: &Function,
     workgroup_size: [u32; 3],
     layout: Layout,
-    grid: Grid,
-    fold: bool,
+    specialization: &Specialization,
+    target: &Target,
 ) -> Function {
-    let (mut names, mut builder) = Renaming::start(function, fold);
+    let ((mut names, mut builder), grid) = (Renaming::start(function, specialization.optimize), specialization.grid);
     let b = &mut builder;
     let size = workgroup_size.map(|size| b.u32(size));
     let workgroups = count_workgroups(b, grid, workgroup_size);
@@ -72,7 +83,10 @@ pub(super) fn place(
         }
         Layout::Regrouped { axis, copies, .. } => {
             let mut tile = [0, 1, 2].map(|axis| b.argument(Argument::BlockSize(axis)));
-            let mut within = [0, 1, 2].map(|axis| id(b, Id::Thread(axis)));
+            let mut within = match target.has_pointers {
+                true => [0, 1, 2].map(|axis| id(b, Id::Thread(axis))),
+                false => split_thread(b, tile),
+            };
             if copies > 1 {
                 let (copy, copies) = (id(b, Id::Copy), b.u32(copies));
                 let skipped = b.pure(Pure::Mul, &[copy, tile[axis]]);
@@ -121,7 +135,7 @@ fn count_workgroups(b: &mut Builder, grid: Grid, workgroup_size: [u32; 3]) -> Tr
         }
         let operands = [b.bool(true), b.argument(Argument::GridAddress), b.u32(0)];
         let count = b.emit(
-            Op::Texel(Texel::Load { bytes: 4, skip: 4 * axis, mutable: false }),
+            Op::Texel(Texel::Load { bytes: 4, skip: 4 * axis, mutable: false, window: Argument::GridAddress }),
             &operands,
             &[Scalar::U32],
         );

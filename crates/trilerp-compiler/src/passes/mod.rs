@@ -3,22 +3,26 @@
 mod coarsen;
 mod dead_code;
 mod grid;
+mod layout;
 mod predicate;
 mod promote;
 mod rewrite;
 mod simplify;
+mod support;
 #[cfg(test)]
 mod tests;
 mod texture_cache;
 mod uniformity;
 
 pub(crate) use simplify::inline;
+use predicate::Scope;
 use uniformity::Lanes;
 
 use crate::front::limits;
-use crate::ir::{Argument, Function, Node, Op, Space, verify};
+use crate::ir::{Function, Node, Op, Space, verify};
+use crate::lower::Lowered;
 use crate::program::Layout;
-use crate::{Error, Program, Result, Slot, Specialization, Target};
+use crate::{Program, Result, Specialization, Target};
 
 /// A thread's copies together should have no more instructions than this, or they run out of registers.
 const COARSENED_INSTRUCTIONS: usize = 1200;
@@ -47,78 +51,74 @@ fn optimize(function: &Function) -> Result<Function> {
     after("removing dead code", dead_code::remove(function))
 }
 
-pub(crate) fn run(
-    lowered: &Function,
-    workgroup_size: [u32; 3],
-    specialization: &Specialization,
-    target: &Target,
-) -> Result<Program> {
-    let fold = specialization.optimize;
+pub(crate) fn run(lowered: Lowered, specialization: &Specialization, target: &Target) -> Result<Program> {
+    let (Lowered { function, workgroup_size, messages }, fold) = (lowered, specialization.optimize);
     let mut function = match fold {
-        true => optimize(lowered)?,
-        false => after("inlining", simplify::simplify(&promote::promote(lowered, false), false)?)?,
+        true => optimize(&function)?,
+        false => after("inlining", simplify::simplify(&promote::promote(&function, false), false)?)?,
     };
     limits::check_private_bytes(function.bytes_in(&Space::Private))?;
-    check_workgroup_bytes(&function, target)?;
     if let Some(cached) = texture_cache::reroute(&function, &specialization.bindings) {
         function = after("the texture cache", cached)?;
     }
 
     let layout = choose_layout(&function, workgroup_size, target, fold);
-    function = after("the grid", grid::place(&function, workgroup_size, layout, specialization.grid, fold))?;
+    if let Some(workgroup_size) = workgroup_size {
+        function = after("the grid", grid::place(&function, workgroup_size, layout, specialization, target))?;
+    }
+    let masked = |function: &Function, uniformity, scope| {
+        optimize(&after("predication", predicate::predicate(function, &uniformity, scope))?)
+    };
     match layout {
         Layout::Regrouped { copies: copies @ 2.., .. } => {
-            let masked = predicate::predicate(&function, &uniformity::analyze(&function, Lanes::Copies));
-            function =
-                after("coarsening", coarsen::widen(&optimize(&after("predication", masked)?)?, copies)?)?;
+            let masked = masked(&function, uniformity::analyze(&function, Lanes::Copies), Scope::All)?;
+            function = after("coarsening", coarsen::widen(&masked, copies)?)?;
         }
-        Layout::Workgroups if !target.lockstep => {
+        Layout::Regrouped { .. } => {}
+        Layout::Workgroups => {
             let uniformity = uniformity::analyze(&function, Lanes::Threads);
-            if uniformity.has_divergent_barrier {
-                function = optimize(&after("predication", predicate::predicate(&function, &uniformity))?)?;
+            if uniformity.has_divergent_barrier && (!target.lockstep || uniformity.has_divergent_exchange) {
+                function = masked(&function, uniformity, Scope::All)?;
+            } else if uniformity.has_divergent_exchange {
+                function = masked(&function, uniformity, Scope::Subgroup)?;
             }
         }
-        _ => {}
     }
     if fold {
         function = dead_code::remove(function);
     }
     verify(&function, "the last pass")?;
 
-    let (slots, argument_bytes) = lay_out_arguments(&function);
-    if argument_bytes > target.max_argument_bytes {
-        return Err(Error::unsupported(format!(
-            "the kernel's bindings need {argument_bytes} bytes of arguments, and this device takes {}: \
-             put its textures in a table, or use `cpu`",
-            target.max_argument_bytes
-        )));
-    }
-    Ok(Program { function, slots, argument_bytes, workgroup_size, layout, grid: specialization.grid })
-}
-
-fn check_workgroup_bytes(function: &Function, target: &Target) -> Result<()> {
-    let (bytes, most) = (function.bytes_in(&Space::Workgroup), target.max_workgroup_bytes);
-    if bytes <= most {
-        return Ok(());
-    }
-    Err(Error::unsupported(format!(
-        "the kernel needs {bytes} bytes of workgroup memory, and this device has {most}; `cpu` has {}",
-        Target::INTERPRETER.max_workgroup_bytes
-    )))
+    let resources =
+        if target.has_pointers { Vec::new() } else { layout::resources(&function, &specialization.bindings)? };
+    let (slots, argument_bytes) = layout::arguments(&function, &resources);
+    let program = Program {
+        function,
+        slots,
+        argument_bytes,
+        workgroup_size: workgroup_size.unwrap_or([1; 3]),
+        resources,
+        messages,
+        fast_math: specialization.fast_math,
+        subgroup_width: target.subgroup_width,
+        layout,
+        grid: specialization.grid,
+    };
+    support::check(&program.function, program.threads(), argument_bytes, target).map(|()| program)
 }
 
 /// A kernel whose invocations do not cooperate may be regrouped, since small blocks starve a GPU.
-fn choose_layout(function: &Function, workgroup_size: [u32; 3], target: &Target, regroup: bool) -> Layout {
+fn choose_layout(function: &Function, workgroup_size: Option<[u32; 3]>, target: &Target, regroup: bool) -> Layout {
     let (mut instructions, mut cooperates, mut loops) = (0, function.bytes_in(&Space::Workgroup) > 0, false);
     function.body.walk(&mut |node| match node {
         Node::Instruction(instruction) => {
             instructions += 1;
-            cooperates |= instruction.op == Op::Barrier;
+            cooperates |= matches!(instruction.op, Op::Barrier | Op::Present | Op::Ballot | Op::Shuffle);
         }
         Node::Construct(construct) => loops |= construct.is_loop(),
         Node::Jump(_) => {}
     });
-    let Some(blocking) = target.blocking.filter(|_| regroup && !cooperates) else {
+    let Some((blocking, workgroup_size)) = target.blocking.zip(workgroup_size).filter(|_| regroup && !cooperates) else {
         return Layout::Workgroups;
     };
     // A thread that loops has enough work already.
@@ -129,33 +129,4 @@ fn choose_layout(function: &Function, workgroup_size: [u32; 3], target: &Target,
         axis: workgroup_size.iter().rposition(|&size| size > 1).unwrap_or(0),
         copies: blocking.max_coarsening.min(1 << room.max(1).ilog2()),
     }
-}
-
-/// Gives each argument that the code reads a place, the most aligned first, so that nothing needs padding.
-fn lay_out_arguments(function: &Function) -> (Vec<Slot>, usize) {
-    let mut needed = Vec::new();
-    for (_, memory) in function.used_memories() {
-        match memory.space {
-            Space::Inline(binding) => needed.push((16, Argument::Inline(binding), memory.ty.size as usize)),
-            Space::Buffer { binding, .. } => needed.push((8, Argument::Address(binding), 8)),
-            _ => {}
-        }
-    }
-    function.body.for_each_instruction(|instruction| {
-        if let Op::Argument(argument) = instruction.op {
-            let bytes = argument.ty().bytes() as usize;
-            needed.push((bytes, argument, bytes));
-        }
-    });
-    let mut seen = rustc_hash::FxHashSet::default();
-    needed.retain(|&(_, argument, _)| seen.insert(argument));
-    needed.sort_by_key(|&(align, ..)| std::cmp::Reverse(align));
-    let mut end = 0_usize;
-    let mut place = |(align, argument, bytes)| {
-        let offset = end.next_multiple_of(align);
-        end = offset + bytes;
-        Slot { argument, offset, bytes }
-    };
-    let slots = needed.into_iter().map(&mut place).collect();
-    (slots, end.max(1).next_multiple_of(16))
 }

@@ -14,6 +14,15 @@ use crate::ir::{
 /// A branch of more instructions than this is skipped when no lane takes it.
 const WORTH_SKIPPING: usize = 24;
 
+/// The lanes that must walk the same statements.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scope {
+    /// All that the uniformity was found for.
+    All,
+    /// Each subgroup, apart from the others.
+    Subgroup,
+}
+
 /// The variables of one label.
 #[derive(Clone)]
 struct Meeting {
@@ -28,18 +37,19 @@ struct Predicator<'a> {
     names: Renaming<'a>,
     b: Builder,
     uniformity: &'a Uniformity,
+    scope: Scope,
     active: PlaceId,
     meetings: Vec<Option<Meeting>>,
     is_argument: Vec<bool>,
     loops: usize,
 }
 
-pub(super) fn predicate(function: &Function, uniformity: &Uniformity) -> Function {
+pub(super) fn predicate(function: &Function, uniformity: &Uniformity, scope: Scope) -> Function {
     let (names, mut b) = Renaming::start(function, true);
     let active = variable(&mut b, Scalar::Bool, 1);
     let (meetings, is_argument) =
         (vec![None; function.labels as usize], vec![false; function.definitions.len()]);
-    let mut predicator = Predicator { names, b, uniformity, active, meetings, is_argument, loops: 0 };
+    let mut predicator = Predicator { names, b, uniformity, scope, active, meetings, is_argument, loops: 0 };
     predicator.region(&function.body, Label::EXIT, 0);
     predicator.b.jump(Label::EXIT, &[]);
     predicator.b.finish()
@@ -65,7 +75,12 @@ impl Predicator<'_> {
     }
 
     fn any(&mut self, mask: Value) -> Value {
-        self.b.emit(Op::Any, &[mask], &[Scalar::Bool])[0]
+        if self.scope == Scope::All {
+            return self.b.emit(Op::Any, &[mask], &[Scalar::Bool])[0];
+        }
+        let words = self.b.emit(Op::Ballot, &[mask], &[Scalar::U32; 2]);
+        let operands = [self.b.pure(Pure::Or, &words), self.b.u32(0)];
+        self.b.pure(Pure::Ne, &operands)
     }
 
     fn region(&mut self, region: &Region, owner: Label, index: usize) {
@@ -84,6 +99,10 @@ impl Predicator<'_> {
     fn instruction(&mut self, instruction: &Instruction) {
         self.b.span = instruction.span;
         let Instruction { op, results, .. } = instruction;
+        if *op == Op::Present {
+            let active = self.get(self.active);
+            return self.names.bind(results, &[active]);
+        }
         let mut operands = self.names.all(&mut self.b, &instruction.operands);
         // A uniform result may steer a real branch, so lanes that are switched off must get it too.
         let is_uniform = results.first().is_some_and(|&result| !self.uniformity.varies(result));

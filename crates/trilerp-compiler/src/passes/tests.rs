@@ -3,7 +3,9 @@
 use crate::ir::{Op, Pure, Statement, verify};
 use crate::{BindingKind, Bound, Builtins, Grid, Module, Program, Specialization, Target};
 
-const WITHOUT_REGROUPING: Target = Target { blocking: None, ..Target::CUDA };
+fn without_regrouping() -> Target {
+    Target { blocking: None, ..Target::cuda() }
+}
 
 /// Compiles the body of a kernel that has `input`, `output`, `limit`, `tile`, `id` and `lane`.
 fn compile(body: &str, target: &Target) -> Program {
@@ -17,7 +19,7 @@ fn compile(body: &str, target: &Target) -> Program {
     let bound =
         |kind: &BindingKind| if let BindingKind::Uniform(_) = kind { Bound::Inline } else { Bound::Buffer };
     let bindings = entry.bindings().iter().map(|binding| bound(&binding.kind)).collect();
-    entry.compile(&Specialization { bindings, grid: Grid::Direct, optimize: true }, target).unwrap()
+    entry.compile(&Specialization { bindings, grid: Grid::Direct, optimize: true, fast_math: false }, target).unwrap()
 }
 
 fn count(program: &Program, op: Op) -> usize {
@@ -25,7 +27,7 @@ fn count(program: &Program, op: Op) -> usize {
 }
 
 fn text(body: &str) -> String {
-    compile(body, &WITHOUT_REGROUPING).function.to_string()
+    compile(body, &without_regrouping()).function.to_string()
 }
 
 #[test]
@@ -40,14 +42,14 @@ fn locals_are_promoted_and_short_loops_fold_away() {
 #[test]
 fn equal_values_are_shared_and_unused_ones_go() {
     let body = "let unused = input[1] / limit; output[0] = (input[0] ^ limit) + (limit ^ input[0]);";
-    let program = compile(body, &WITHOUT_REGROUPING);
+    let program = compile(body, &without_regrouping());
     assert_eq!(count(&program, Op::Pure(Pure::Xor)), 1);
     assert_eq!(count(&program, Op::Pure(Pure::Div)), 0);
 }
 
 #[test]
 fn a_bounds_check_goes_only_where_the_index_is_known_to_fit() {
-    let checks = |body| count(&compile(body, &WITHOUT_REGROUPING), Op::Pure(Pure::Lt));
+    let checks = |body| count(&compile(body, &without_regrouping()), Op::Pure(Pure::Lt));
     assert_eq!(checks("tile[lane] = tile[limit % 64u] + tile[limit & 63u] + tile[min(limit, 63u)];"), 0);
     assert_eq!(checks("tile[lane + 1u] = tile[limit % 65u];"), 2);
 }
@@ -56,7 +58,7 @@ fn a_bounds_check_goes_only_where_the_index_is_known_to_fit() {
 fn a_coarsened_thread_reads_four_times_before_it_writes() {
     let program = compile(
         "if id.x < limit { output[id.y * limit + id.x] = input[id.x * limit + id.y]; }",
-        &Target::CUDA,
+        &Target::cuda(),
     );
     assert_eq!((program.threads(), program.coarsening()), (256, 4));
     let text = program.function.to_string();
@@ -67,7 +69,7 @@ fn a_coarsened_thread_reads_four_times_before_it_writes() {
 #[test]
 fn invocations_that_cooperate_keep_their_workgroups() {
     let program =
-        compile("tile[lane] = id.x; workgroupBarrier(); output[id.x] = tile[63u - lane];", &Target::CUDA);
+        compile("tile[lane] = id.x; workgroupBarrier(); output[id.x] = tile[63u - lane];", &Target::cuda());
     assert_eq!((program.threads(), program.coarsening()), (64, 1));
 }
 
@@ -75,7 +77,7 @@ fn invocations_that_cooperate_keep_their_workgroups() {
 fn only_a_barrier_that_some_invocations_may_miss_needs_masks() {
     let is_masked = |body: &str| {
         let with_loop = format!("for (var i = 0u; i < input[lane]; i++) {{ output[lane] += 1u; }} {body}");
-        count(&compile(&with_loop, &Target::CUDA), Op::Any) > 0
+        count(&compile(&with_loop, &Target::cuda()), Op::Any) > 0
     };
     assert!(!is_masked(
         "if limit == 0u { return; } workgroupBarrier(); if lane > 3u { return; } output[0] = 1u;"
@@ -92,7 +94,7 @@ fn only_a_barrier_that_some_invocations_may_miss_needs_masks() {
 #[test]
 fn the_verifier_finds_a_value_used_too_early_and_a_stray_jump() {
     let good =
-        compile("for (var i = 0u; i < limit; i++) { output[i] = input[i]; }", &WITHOUT_REGROUPING).function;
+        compile("for (var i = 0u; i < limit; i++) { output[i] = input[i]; }", &without_regrouping()).function;
     let mut reordered = good.clone();
     reordered.body.statements.reverse();
     assert!(verify(&reordered, "a test").unwrap_err().to_string().contains("not visible"));

@@ -14,7 +14,7 @@ struct Rerouter {
 /// `None` if no buffer is cached. Cached buffers are small enough for 32-bit byte offsets.
 pub(super) fn reroute(function: &Function, bindings: &[Bound]) -> Option<Function> {
     let cached = function.memories.iter().map(|memory| match memory.space {
-        Space::Buffer { binding, .. } if bindings[binding as usize] == Bound::CachedBuffer => {
+        Space::Buffer { binding, .. } if bindings.get(binding as usize) == Some(&Bound::CachedBuffer) => {
             Some((binding, 16))
         }
         _ => None,

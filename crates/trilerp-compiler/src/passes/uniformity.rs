@@ -32,6 +32,8 @@ pub(super) struct Uniformity {
     varying: Vec<bool>,
     flows: Vec<Flow>,
     pub has_divergent_barrier: bool,
+    /// Whether only some lanes reach a subgroup operation.
+    pub has_divergent_exchange: bool,
 }
 
 impl Uniformity {
@@ -64,8 +66,8 @@ pub(super) fn analyze(function: &Function, lanes: Lanes) -> Uniformity {
         Node::Jump(jump) => flows[jump.target.index()].jumps += 1,
         Node::Instruction(_) => {}
     });
-    let found =
-        Uniformity { varying: vec![false; function.definitions.len()], flows, has_divergent_barrier: false };
+    let varying = vec![false; function.definitions.len()];
+    let found = Uniformity { varying, flows, has_divergent_barrier: false, has_divergent_exchange: false };
     let mut analysis = Analysis { function, lanes, found, label_values, changed: true };
     while std::mem::take(&mut analysis.changed) {
         analysis.region(&function.body, Label::EXIT, 0, None);
@@ -93,6 +95,7 @@ impl Analysis<'_> {
 
     fn instruction(&mut self, instruction: &Instruction, is_split: bool) {
         self.found.has_divergent_barrier |= instruction.op == Op::Barrier && is_split;
+        self.found.has_divergent_exchange |= matches!(instruction.op, Op::Ballot | Op::Shuffle) && is_split;
         let inputs = match instruction.op {
             Op::Any | Op::Uniform => &instruction.operands[1..],
             _ => &instruction.operands[..],

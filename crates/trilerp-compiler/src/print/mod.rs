@@ -1,50 +1,101 @@
-//! Prints a program as source for a C-like language. One printer serves them all, through a [`Dialect`].
+//! Prints a program as source. One printer serves the C-like languages, through a [`Dialect`], and one WGSL.
 //!
-//! The source needs no header, and holds no name or text of the user's. It defines one kernel, [`KERNEL_NAME`],
-//! whose one parameter is a struct with the layout of [`Program::slots`].
+//! The source needs no header, and holds no name or text of the user's. It defines one kernel, [`KERNEL_NAME`].
+//! That takes a struct with the layout of [`Program::slots`], and then each of [`Program::resources`].
 
 mod c;
-mod cuda;
+mod dialects;
+pub mod wgsl;
 
-pub use cuda::CUDA;
+pub use dialects::{CUDA, HIP, OPENCL};
 
-use crate::Program;
-use crate::ir::{Atomic, Id, Pure, Scalar, Texel};
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Op, Texel, Value};
+use crate::{Program, Resource, ResourceKind};
 
 /// The name of the kernel in printed source.
 pub const KERNEL_NAME: &str = "trilerp_kernel";
 
-/// How one language spells things. In a template, `$0` to `$9` stand for operands.
+/// What sets one C-like language apart. Its prelude gives it the rest of CUDA's vocabulary.
+/// In a template, `$0` to `$9` stand for operands.
 pub struct Dialect {
     /// Types and helper functions. It defines each scalar type under the IR's name for it.
     prelude: &'static str,
     /// What precedes the kernel's name. `$0` is the number of threads in a block.
     kernel: &'static str,
+    /// Aligns a variable or a struct to 16 bytes.
+    aligned: &'static str,
     /// The qualifiers of a workgroup variable and of a constant one.
     workgroup: &'static str,
     constant: &'static str,
-    /// A pointer to bytes from the address `$0`.
-    pointer: &'static str,
-    /// Reads `*$0`, which no thread writes during the launch.
-    read_only_load: &'static str,
-    /// Keeps the compiler from reading the variable `$0` from memory a second time.
-    pin: fn(Scalar) -> Option<&'static str>,
+    /// Whether pointers name their address space, and reach device memory only through windows.
+    has_spaces: bool,
+    /// A vector of the type `$0` with the components `$1`.
+    vector: &'static str,
     /// Keeps the compiler from assuming that the enclosing loop ends.
     may_not_end: &'static str,
-    barrier: &'static str,
-    any: &'static str,
-    /// The type of so many scalars side by side.
-    vector: fn(Scalar, u32) -> String,
-    id: fn(Id) -> String,
-    /// The template of an operation, where C's operator will not do.
-    pure: fn(Pure, Scalar) -> Option<String>,
-    /// The template of an atomic access to the pointer `$0`.
-    atomic: fn(Atomic, Scalar) -> String,
     /// The template of a texture unit's operation, after its guard. One that reads gives a vector of four.
-    texture: fn(Texel) -> String,
+    texture: fn(Texel, Option<ResourceKind>) -> String,
 }
 
 /// The source of `program` in `dialect`.
 pub fn source(program: &Program, dialect: &Dialect) -> String {
-    c::print(program, dialect)
+    dialect.prelude.to_owned() + &c::kernel(program, dialect)
+}
+
+/// Whether an OpenCL kernel takes its arguments in a constant buffer: by value, a device may take only 1 KiB.
+pub fn passes_arguments_in_buffer(program: &Program) -> bool {
+    program.argument_bytes + 8 * program.resources.len() > 1024
+}
+
+/// The image that each handle stands for, where there are no pointers.
+fn images(program: &Program) -> FxHashMap<Value, Resource> {
+    let mut images = FxHashMap::default();
+    program.function.body.for_each_instruction(|instruction| {
+        let found = program.resources.iter().find(|resource| instruction.op == Op::Argument(resource.argument));
+        images.extend(found.map(|&resource| (instruction.results[0], resource)));
+    });
+    images
+}
+
+/// Replaces each `$N` in a template.
+fn fill(template: &str, operands: &[String]) -> String {
+    let mut pieces = template.split('$');
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |text, piece| text + &operands[usize::from(piece.as_bytes()[0] - b'0')] + &piece[1..])
+}
+
+/// Indented lines.
+#[derive(Default)]
+struct Lines {
+    text: String,
+    depth: usize,
+    deepest: usize,
+}
+
+impl Lines {
+    /// Indenting further would only make deep nests quadratic in size.
+    const MAX_INDENT: usize = 24;
+
+    fn line(&mut self, line: &str) {
+        self.text.extend(std::iter::repeat_n("  ", self.depth.min(Self::MAX_INDENT)).chain([line, "\n"]));
+    }
+
+    fn open(&mut self, head: &str) {
+        self.line(format!("{head} {{").trim_start_matches(' '));
+        self.depth += 1;
+        self.deepest = self.deepest.max(self.depth);
+    }
+
+    /// Ends what is open with this line.
+    fn close(&mut self, line: &str) {
+        self.depth -= 1;
+        self.line(line);
+    }
+
+    fn otherwise(&mut self) {
+        self.depth -= 1;
+        self.open("} else");
+    }
 }

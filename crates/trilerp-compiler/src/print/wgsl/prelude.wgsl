@@ -1,0 +1,30 @@
+// Drivers may assume that no float is NaN, so these look at bits.
+fn is_nan_f32(a: f32) -> bool { return (bitcast<u32>(a) & 0x7fffffffu) > 0x7f800000u; }
+fn min_f32(a: f32, b: f32) -> f32 {
+  let least = select(min(a, b), bitcast<f32>(bitcast<u32>(a) | bitcast<u32>(b)), a == 0.0 && b == 0.0);
+  return select(select(least, b, is_nan_f32(a)), a, is_nan_f32(b));
+}
+fn max_f32(a: f32, b: f32) -> f32 {
+  let greatest = select(max(a, b), bitcast<f32>(bitcast<u32>(a) & bitcast<u32>(b)), a == 0.0 && b == 0.0);
+  return select(select(greatest, b, is_nan_f32(a)), a, is_nan_f32(b));
+}
+
+// An f16 is its bits. WGSL leaves open how its own conversions round.
+fn f16_to_f32(a: u32) -> f32 {
+  let size = a & 0x7fffu;
+  let normal = (size << 13u) + select(0x38000000u, 0x70000000u, size >= 0x7c00u);
+  return bitcast<f32>(select(normal, bitcast<u32>(f32(size) * 0x1p-24f), size < 0x400u) | ((a & 0x8000u) << 16u));
+}
+fn f32_to_f16(a: f32) -> u32 {
+  let size = bitcast<u32>(a) & 0x7fffffffu;
+  let normal = min((size - 0x38000000u + 0xfffu + ((size >> 13u) & 1u)) >> 13u, 0x7c00u);
+  let finite = select(normal, u32(round(abs(a) * 0x1p24f)), size < 0x38800000u);
+  return select(finite, 0x7e00u, size > 0x7f800000u) | ((bitcast<u32>(a) >> 16u) & 0x8000u);
+}
+
+fn countOneBits_u64(a: u64) -> u64 { return u64(countOneBits(u32(a)) + countOneBits(u32(a >> 32u))); }
+fn reverseBits_u64(a: u64) -> u64 { return (u64(reverseBits(u32(a))) << 32u) | u64(reverseBits(u32(a >> 32u))); }
+fn countLeadingZeros_u64(a: u64) -> u64 {
+  let high = u32(a >> 32u);
+  return u64(select(countLeadingZeros(high), 32u + countLeadingZeros(u32(a)), high == 0u));
+}
