@@ -1,6 +1,4 @@
-//! `trilerp run`, and the examples.
-
-use std::path::Path;
+//! `trilerp run`.
 
 use crate::files::gradient;
 use crate::{Folder, assert_close};
@@ -106,30 +104,4 @@ fn a_kernel_may_span_files_and_have_several_entry_points() {
     folder.write("more.wgsl", "\u{feff}@compute @workgroup_size(1)\r\nfn other() { dst[0] = 2; }\r\n");
     folder.ok("run k.wgsl --include more.wgsl --entry other --out dst=out.npy:1");
     assert_eq!(folder.load::<u32>("out.npy", &[1]), [2]);
-}
-
-fn with_examples() -> Folder {
-    let (folder, root) = (Folder::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."));
-    for file in ["examples/tile.wgsl", "examples/tile.png", "examples/spiral.wgsl", "docs/images/spiral.jpg"]
-    {
-        std::fs::copy(root.join(file), folder.0.path().join(Path::new(file).file_name().unwrap())).unwrap();
-    }
-    folder
-}
-
-#[test]
-fn the_tile_is_what_its_kernel_draws() {
-    let folder = with_examples();
-    folder.ok("run tile.wgsl --out tile=drawn.png:256x256");
-    assert!(image::open(folder.path("drawn.png")).unwrap() == image::open(folder.path("tile.png")).unwrap());
-}
-
-#[test]
-fn the_spiral_looks_like_its_picture_in_the_manual() {
-    let folder = with_examples();
-    folder.ok("run spiral.wgsl --in tile=tile.png --out picture=spiral.png --size 320x180");
-    let [drawn, shown] = ["spiral.png", "spiral.jpg"]
-        .map(|name| image::open(folder.path(name)).unwrap().thumbnail_exact(80, 45).into_rgb8().into_raw());
-    let distance: usize = drawn.iter().zip(&shown).map(|(a, b)| usize::from(a.abs_diff(*b))).sum();
-    assert!(distance < 6 * shown.len(), "the mean difference is {}", distance / shown.len());
 }

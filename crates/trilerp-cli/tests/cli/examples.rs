@@ -1,0 +1,52 @@
+//! The committed pictures are what the kernels in `examples/` draw.
+
+use std::path::{Path, PathBuf};
+
+use image::RgbImage;
+
+use crate::Folder;
+
+fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+fn with_examples() -> Folder {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("examples")).unwrap();
+    for entry in in_repository("examples").read_dir().unwrap().map(Result::unwrap) {
+        std::fs::copy(entry.path(), folder.path("examples").join(entry.file_name())).unwrap();
+    }
+    folder
+}
+
+fn colours(path: PathBuf) -> RgbImage {
+    image::open(path).unwrap().into_rgb8()
+}
+
+#[test]
+fn the_tile_is_what_its_kernel_draws() {
+    let folder = with_examples();
+    folder.ok("run examples/tile.wgsl --out tile=tile.png:256x256");
+    assert!(colours(folder.path("tile.png")) == colours(in_repository("examples/tile.png")));
+}
+
+#[test]
+fn the_chart_of_samplers_is_what_the_manuals_command_draws() {
+    let manual = std::fs::read_to_string(in_repository("docs/sampling.md")).unwrap();
+    let lines = manual.lines().skip_while(|line| !line.contains("trilerp run examples/samplers.wgsl"));
+    let command = String::from_iter(lines.take_while(|line| !line.is_empty())).replace('\\', "");
+
+    let folder = with_examples();
+    folder.ok(command.trim().strip_prefix("trilerp").unwrap());
+    assert!(colours(folder.path("samplers.png")) == colours(in_repository("docs/images/samplers.png")));
+}
+
+#[test]
+fn the_spiral_looks_like_its_picture_in_the_manual() {
+    let folder = with_examples();
+    folder.ok("run examples/spiral.wgsl --in tile=examples/tile.png --out picture=spiral.png --size 320x180");
+    let [drawn, shown] = [folder.path("spiral.png"), in_repository("docs/images/spiral.jpg")]
+        .map(|path| image::imageops::thumbnail(&colours(path), 80, 45).into_raw());
+    let distance: usize = drawn.iter().zip(&shown).map(|(a, b)| usize::from(a.abs_diff(*b))).sum();
+    assert!(distance < 6 * shown.len(), "the mean difference is {}", distance / shown.len());
+}
