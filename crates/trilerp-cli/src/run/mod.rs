@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use trilerp::{Access, BindingKind, Buffer, Device, Format, Kernel, Resource, Sampler, Size, Texture};
 
 use self::buffers::Packing;
+use crate::console;
 use crate::files::{self, Array, Layout, Output};
 use crate::flags::{DeviceFlag, ExplainFlag, KernelFlags, WrongUsage, check_distinct};
 use crate::values::{self, Named};
@@ -77,6 +78,12 @@ impl Bound {
         }
     }
 
+    /// Whether it is a texture that one invocation for each texel of `launch` would leave partly blank.
+    fn is_texture_beyond(&self, launch: Size) -> bool {
+        let Memory::Texture(texture) = &self.memory else { return false };
+        texture.size().iter().zip(launch.iter().chain(&[1, 1])).any(|(side, reach)| side > reach)
+    }
+
     fn download(&self) -> Result<Array> {
         let bytes = match &self.memory {
             Memory::Texture(texture) => texture.read()?,
@@ -106,6 +113,11 @@ pub fn run(args: &Args) -> Result<()> {
         let index = job.prepare_output(name, file.size, size, output);
         let index = index.with_context(|| format!("cannot save `{name}` as {}", file.path.display()))?;
         output.check_holds(&job.bound[index].1.layout)?;
+        if args.size.is_none() && job.bound[index].1.is_texture_beyond(size) && file.size.is_some() {
+            console::message(format_args!(
+                "note: `{name}` is larger than the launch, whose size defaults to {size}: give --size to change that"
+            ));
+        }
         saved.push((index, output));
     }
     job.launch(size)?;

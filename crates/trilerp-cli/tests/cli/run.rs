@@ -56,6 +56,21 @@ fn an_output_texture_suits_its_file() {
 }
 
 #[test]
+fn an_output_beyond_the_default_launch_gets_a_note() {
+    let folder = with_shift_kernel();
+    let notes = |flags: &str| {
+        let line = format!("run k.wgsl --in src=row.npy --set shift=0,0 {flags}");
+        let output = folder.command(&line).output().unwrap();
+        assert!(output.status.success(), "{line}");
+        String::from_utf8(output.stderr).unwrap()
+    };
+    let note = notes("--out dst=out.png:2x9");
+    assert!(["`dst`", "4x1", "--size"].iter().all(|phrase| note.contains(phrase)), "{note}");
+    assert_eq!(notes("--out dst=out.png:4x1"), "");
+    assert_eq!(notes("--out dst=out.png:2x9 --size 1x1"), "");
+}
+
+#[test]
 fn buffers_keep_their_scalar_type_and_lose_their_padding() {
     let folder = with_kernel(
         "var<storage, read_write> points: array<vec3f>; var<storage, read_write> tags: array<u64>;
