@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use entry::entry_point;
 use memory::Pointer;
-pub(crate) use statement::inner_blocks_mut;
+pub(crate) use statement::{inner_blocks, inner_blocks_mut};
 
 use crate::front::{Interface, Parsed};
 use crate::ir::{Builder, Function, Label, MemoryId, Scalar, Span, Value, Values};
