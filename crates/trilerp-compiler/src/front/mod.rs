@@ -1,16 +1,19 @@
 //! WGSL in: parsing, validation and reflection, by naga.
 
+mod dialect;
 pub(crate) mod limits;
 mod reflect;
 mod source;
+mod stand_ins;
 pub(crate) mod types;
+mod usage;
+mod validate;
 
 use std::sync::Arc;
 
-use naga::valid::{Capabilities, ModuleInfo, ShaderStages, SubgroupOperationSet, ValidationFlags, Validator};
-
 pub(crate) use reflect::Interface;
 use source::Sources;
+use usage::Usage;
 
 use crate::{
     Binding, Error, ErrorKind, Pair, Program, Result, Specialization, Target, Type, library, lower, passes,
@@ -33,7 +36,7 @@ pub enum Builtins {
 pub(crate) struct Parsed {
     pub sources: Sources,
     pub module: naga::Module,
-    pub info: ModuleInfo,
+    pub info: Usage,
     /// One for each of naga's.
     pub types: Vec<Option<Arc<Type>>>,
     pub builtins: Builtins,
@@ -46,11 +49,12 @@ impl Parsed {
             Builtins::Standard => String::new(),
             Builtins::Private => library::private_declarations(sources),
         };
-        let sources = Sources::join(sources, &prelude);
+        let mut sources = Sources::join(dialect::IMPLIED_DIRECTIVES, sources, &prelude);
         if let Some((range, problem)) = limits::scan(&sources.text) {
             return Err(sources.error(ErrorKind::Invalid, problem, [(range, "")], Vec::new()));
         }
-        let module = naga::front::wgsl::parse_str(&sources.text).map_err(|error| {
+        dialect::respell(&mut sources.text);
+        let mut module = naga::front::wgsl::parse_str(&sources.text).map_err(|error| {
             let labels = error.labels().filter_map(|(span, text)| Some((span.to_range()?, text)));
             sources.error(
                 ErrorKind::Invalid,
@@ -66,25 +70,7 @@ impl Parsed {
                 span,
             ));
         }
-        // Bindings go by name, and a barrier that only some invocations reach has a meaning here.
-        let flags =
-            ValidationFlags::all() - ValidationFlags::BINDINGS - ValidationFlags::CONTROL_FLOW_UNIFORMITY;
-        let mut validator = Validator::new(flags, Capabilities::all());
-        validator.subgroup_stages(ShaderStages::all()).subgroup_operations(SubgroupOperationSet::all());
-        let info = validator.validate(&module).map_err(|error| {
-            // naga lists causes and spans from the outermost in, and the innermost says most.
-            let outermost: &dyn std::error::Error = error.as_inner();
-            let mut causes: Vec<_> =
-                std::iter::successors(Some(outermost), |e| e.source()).map(|e| e.to_string()).collect();
-            let message = causes.pop().unwrap_or_default();
-            let span = error.spans().filter_map(|(span, _)| span.to_range()).last();
-            sources.error(
-                ErrorKind::Invalid,
-                &message,
-                span.map(|range| (range, "")),
-                causes.into_iter().take(1).collect(),
-            )
-        })?;
+        let info = validate::validate(&mut module, &sources)?;
         Ok(Self { types: types::convert(&module), sources, module, info, builtins })
     }
 }

@@ -13,7 +13,7 @@ use crate::{Error, ErrorKind, Location};
 const MAX_QUOTED_LINE: usize = 400;
 
 pub(crate) struct Sources {
-    /// Every source's directives, then the rest of each, then the prelude.
+    /// Our directives and every source's, then the rest of each, then the prelude.
     pub text: String,
     files: SimpleFiles<String, String>,
     /// Runs of `text`, with the file and the offset there from which each came.
@@ -21,8 +21,8 @@ pub(crate) struct Sources {
 }
 
 impl Sources {
-    pub fn join(sources: &[(&str, &str)], prelude: &str) -> Self {
-        let mut joined = Self { text: String::new(), files: SimpleFiles::new(), pieces: Vec::new() };
+    pub fn join(directives: &str, sources: &[(&str, &str)], prelude: &str) -> Self {
+        let mut joined = Self { text: directives.to_owned(), files: SimpleFiles::new(), pieces: Vec::new() };
         let mut bodies = Vec::new();
         for &(name, text) in sources {
             let text = text.strip_prefix('\u{feff}').unwrap_or(text);

@@ -1,7 +1,9 @@
 //! What a user is told about a mistake, and that no source can crash the compiler.
 
 mod bindings;
+mod dialects;
 mod limits;
+mod parameters;
 mod source;
 
 use trilerp::{Device, Error, ErrorKind, Kernel, Result};
@@ -19,6 +21,18 @@ fn refused<T>(result: Result<T>, words: &[&str]) -> Error {
         assert!(error.to_string().contains(word), "`{word}` is missing from: {error}");
     }
     error
+}
+
+/// Asserts that the error names this place, and has a caret under the start of `culprit`.
+#[track_caller]
+fn points_at(error: &Error, file: &str, line: usize, culprit: &str) {
+    let (location, text) = (error.location().expect("the error has no location"), error.to_string());
+    assert_eq!((&*location.file, location.line), (file, line), "{text}");
+    assert!(text.contains(&format!("{file}:{line}:{}", location.column)), "{text}");
+    let lines: Vec<_> = text.lines().collect();
+    let under = lines.iter().position(|line| line.contains('^')).expect("the error has no caret");
+    let marked: String = lines[under - 1].chars().skip(lines[under].find('^').unwrap()).collect();
+    assert!(marked.starts_with(culprit), "{text}");
 }
 
 /// A kernel of one invocation, in which `data[0]` is 1 at the start and the result at the end.

@@ -1,20 +1,8 @@
 //! Mistakes in WGSL, and text that is unusual but right.
 
-use trilerp::{Error, ErrorKind, Kernel, Source};
+use trilerp::{ErrorKind, Kernel, Source};
 
-use crate::{device, kernel_source, refused, run, run_body};
-
-/// Asserts that the error names this place, and has a caret under the start of `culprit`.
-#[track_caller]
-fn points_at(error: &Error, file: &str, line: usize, culprit: &str) {
-    let (location, text) = (error.location().expect("the error has no location"), error.to_string());
-    assert_eq!((&*location.file, location.line), (file, line), "{text}");
-    assert!(text.contains(&format!("{file}:{line}:{}", location.column)), "{text}");
-    let lines: Vec<_> = text.lines().collect();
-    let under = lines.iter().position(|line| line.contains('^')).expect("the error has no caret");
-    let marked: String = lines[under - 1].chars().skip(lines[under].find('^').unwrap()).collect();
-    assert!(marked.starts_with(culprit), "{text}");
-}
+use crate::{device, kernel_source, points_at, refused, run, run_body};
 
 #[test]
 fn a_mistake_has_its_file_line_and_a_caret() {
