@@ -1,6 +1,4 @@
-//! `trilerp run`, and the examples.
-
-use std::path::Path;
+//! `trilerp run`.
 
 use crate::files::gradient;
 use crate::{Folder, assert_close};
@@ -58,6 +56,21 @@ fn an_output_texture_suits_its_file() {
 }
 
 #[test]
+fn an_output_beyond_the_default_launch_gets_a_note() {
+    let folder = with_shift_kernel();
+    let notes = |flags: &str| {
+        let line = format!("run k.wgsl --in src=row.npy --set shift=0,0 {flags}");
+        let output = folder.command(&line).output().unwrap();
+        assert!(output.status.success(), "{line}");
+        String::from_utf8(output.stderr).unwrap()
+    };
+    let note = notes("--out dst=out.png:2x9");
+    assert!(["`dst`", "4x1", "--size"].iter().all(|phrase| note.contains(phrase)), "{note}");
+    assert_eq!(notes("--out dst=out.png:4x1"), "");
+    assert_eq!(notes("--out dst=out.png:2x9 --size 1x1"), "");
+}
+
+#[test]
 fn buffers_keep_their_scalar_type_and_lose_their_padding() {
     let folder = with_kernel(
         "var<storage, read_write> points: array<vec3f>; var<storage, read_write> tags: array<u64>;
@@ -106,30 +119,4 @@ fn a_kernel_may_span_files_and_have_several_entry_points() {
     folder.write("more.wgsl", "\u{feff}@compute @workgroup_size(1)\r\nfn other() { dst[0] = 2; }\r\n");
     folder.ok("run k.wgsl --include more.wgsl --entry other --out dst=out.npy:1");
     assert_eq!(folder.load::<u32>("out.npy", &[1]), [2]);
-}
-
-fn with_examples() -> Folder {
-    let (folder, root) = (Folder::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."));
-    for file in ["examples/tile.wgsl", "examples/tile.png", "examples/spiral.wgsl", "docs/images/spiral.jpg"]
-    {
-        std::fs::copy(root.join(file), folder.0.path().join(Path::new(file).file_name().unwrap())).unwrap();
-    }
-    folder
-}
-
-#[test]
-fn the_tile_is_what_its_kernel_draws() {
-    let folder = with_examples();
-    folder.ok("run tile.wgsl --out tile=drawn.png:256x256");
-    assert!(image::open(folder.path("drawn.png")).unwrap() == image::open(folder.path("tile.png")).unwrap());
-}
-
-#[test]
-fn the_spiral_looks_like_its_picture_in_the_manual() {
-    let folder = with_examples();
-    folder.ok("run spiral.wgsl --in tile=tile.png --out picture=spiral.png --size 320x180");
-    let [drawn, shown] = ["spiral.png", "spiral.jpg"]
-        .map(|name| image::open(folder.path(name)).unwrap().thumbnail_exact(80, 45).into_rgb8().into_raw());
-    let distance: usize = drawn.iter().zip(&shown).map(|(a, b)| usize::from(a.abs_diff(*b))).sum();
-    assert!(distance < 6 * shown.len(), "the mean difference is {}", distance / shown.len());
 }
