@@ -1,22 +1,47 @@
 //! `trilerp emit`
 
-use anyhow::Result;
-use trilerp::Language;
+use anyhow::{Result, bail};
+use trilerp::{Emit, Language};
 
 use crate::console;
-use crate::flags::KernelFlags;
+use crate::flags::{KernelFlags, WrongUsage};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// What to print: cuda or ir
+    /// What to print: cuda, hip, opencl, wgsl or ir
+    #[arg(long, required_unless_present = "function")]
+    target: Option<Language>,
+    /// The GPU to print for, as in sm_90 or gfx942
     #[arg(long)]
-    target: Language,
+    arch: Option<String>,
+    /// Print this function as a C++ header, which builds for CUDA, HIP, OptiX and the CPU alike
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["entry", "json"])]
+    function: Option<String>,
+    /// Reach textures as plain memory, with no texture object or image
+    #[arg(long)]
+    plain_memory: bool,
+    /// Print only the description of the parameters and the launch
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     kernel: KernelFlags,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut emit = args.kernel.load()?.emit(args.target);
+    let mut emit = match (&args.function, args.target.unwrap_or(Language::Cuda)) {
+        (Some(name), Language::Cuda | Language::Hip) => Emit::function(&args.kernel.sources()?, name)?,
+        (Some(_), _) => bail!(WrongUsage("--function prints C++, for the targets cuda and hip".into())),
+        (None, language) => args.kernel.load()?.emit(language),
+    };
+    if let Some(name) = &args.arch {
+        emit = emit.architecture(name);
+    }
+    if args.plain_memory {
+        emit = emit.plain_memory();
+    }
+    if args.kernel.fast_math {
+        emit = emit.fast_math();
+    }
     for sampler in &args.kernel.samplers {
         emit = emit.sampler(&sampler.name, sampler.value);
     }
@@ -26,5 +51,5 @@ pub fn run(args: &Args) -> Result<()> {
     for setting in &args.kernel.settings {
         emit = emit.set(&setting.name, &setting.value.0);
     }
-    console::print(emit.finish()?.trim_end())
+    console::print(if args.json { emit.describe() } else { emit.finish() }?.trim_end())
 }

@@ -80,13 +80,20 @@ pub struct KernelFlags {
     /// A uniform or an override, as in params.centre=0.5,-1
     #[arg(long = "set", value_name = "NAME[.FIELD]=VALUE")]
     pub settings: Vec<Named<List<Setting>>>,
+    /// Use the device's own sin, exp, division and the like, and give up the same bits
+    #[arg(long)]
+    pub fast_math: bool,
 }
 
 impl KernelFlags {
-    pub fn load(&self) -> Result<Kernel> {
+    pub fn sources(&self) -> Result<Vec<Source>> {
         check_distinct("--sampler", &self.samplers)?;
         check_distinct("--format", &self.formats)?;
         let sources = [&self.kernel].into_iter().chain(&self.includes).map(Source::from_file);
-        Ok(Kernel::from_sources(&sources.collect::<Result<Vec<_>, _>>()?, self.entry.as_deref())?)
+        Ok(sources.collect::<Result<_, _>>()?)
+    }
+
+    pub fn load(&self) -> Result<Kernel> {
+        Ok(Kernel::from_sources(&self.sources()?, self.entry.as_deref())?)
     }
 }

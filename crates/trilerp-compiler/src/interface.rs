@@ -300,3 +300,22 @@ pub struct Pair {
     /// `None` stands for `textureLoad` and `textureStore`.
     pub sampler: Option<usize>,
 }
+
+/// What an exported function takes and gives.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct Signature {
+    pub name: String,
+    /// Its own parameters, and then the other bindings that it uses.
+    pub parameters: Vec<Parameter>,
+    pub result: Option<Arc<Type>>,
+}
+
+/// One parameter of an exported function.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Parameter {
+    /// A value, with its name.
+    Value(String, Arc<Type>),
+    /// A texture, a sampler or a buffer, as the index of its binding.
+    Binding(usize),
+}

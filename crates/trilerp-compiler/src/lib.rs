@@ -28,7 +28,9 @@ mod target;
 pub use error::{Error, ErrorKind, Location, Result};
 pub use format::{Component, Format, Reading, SampleType};
 pub use front::{Builtins, Entry, Module};
-pub use interface::{Access, Binding, BindingKind, Dimension, Member, Pair, TextureType, Type, TypeKind};
+pub use interface::{
+    Access, Binding, BindingKind, Dimension, Member, Pair, Parameter, Signature, TextureType, Type, TypeKind,
+};
 pub use program::{Geometry, OFFSET_BITS, Program, Resource, ResourceKind, Slot};
 pub use sampler::{Address, Compare, Filter, Precision, Sampler, SamplerState};
 pub use specialization::{Bound, Grid, Specialization, TexelLayout, TextureState};

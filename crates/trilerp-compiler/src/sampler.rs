@@ -144,6 +144,12 @@ impl Default for Sampler {
     }
 }
 
+impl From<SamplerState> for Sampler {
+    fn from(state: SamplerState) -> Self {
+        Self { state, border: [0.0; 4] }
+    }
+}
+
 impl Sampler {
     /// A sampler with this filter that clamps, is exact and takes normalised coordinates.
     pub const fn new(filter: Filter) -> Self {

@@ -79,6 +79,17 @@ impl TextureUnit {
         }
     }
 
+    /// The images that every desktop driver of OpenCL or WebGPU has.
+    pub fn common_images() -> Self {
+        let (fetches, blends) = (Ways::FETCH | Ways::SURFACE, Ways::FETCH | Ways::SURFACE | Ways::BLEND);
+        let names =
+            [("rgba8unorm", blends), ("rgba16float", blends), ("r32float", blends), ("rgba32float", blends)];
+        let names = names
+            .into_iter()
+            .chain(["rgba8uint", "rgba8sint", "rgba32uint", "rgba32sint"].map(|name| (name, fetches)));
+        Self::of_images(names.filter_map(|(name, ways)| Some((name.parse().ok()?, ways))), 8192, 2048)
+    }
+
     /// Whether it can sample linear memory in place.
     pub fn reads_linear_memory(&self) -> bool {
         self.max_pitch > 0
@@ -99,7 +110,10 @@ fn raw_formats(raw: Ways) -> FxHashMap<Format, Ways> {
         let blends = blends_component && decodes && format.reading() != Reading::Integer;
         (format, if blends { raw | Ways::BLEND } else { raw })
     };
-    Format::all().filter(|format| format.channels() != 3 && format.component() != Component::F64).map(ways).collect()
+    Format::all()
+        .filter(|format| format.channels() != 3 && format.component() != Component::F64)
+        .map(ways)
+        .collect()
 }
 
 /// How a device likes invocations to be grouped, where a kernel leaves that free.

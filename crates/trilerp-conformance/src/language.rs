@@ -6,6 +6,7 @@ mod aggregates;
 mod atomics;
 mod bounds;
 mod control_flow;
+mod extensions;
 mod floats;
 mod frame_loop;
 mod grid;
@@ -15,6 +16,7 @@ mod linear_algebra;
 mod maths;
 mod packing;
 mod runner;
+mod subgroups;
 mod table;
 mod uniforms;
 mod word;
@@ -35,6 +37,8 @@ pub(crate) fn cases() -> Vec<Case> {
         uniforms::cases(),
         workgroup::cases(),
         atomics::cases(),
+        subgroups::cases(),
+        extensions::cases(),
         bounds::cases(),
         grid::cases(),
         frame_loop::cases(),

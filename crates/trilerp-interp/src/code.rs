@@ -6,8 +6,8 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use trilerp_compiler::ir::{
-    Atomic, Construct, Control, Function, Id, Instruction, Jump, Label, Memory, MemoryId, Op,
-    Place, Region, Scalar, Statement, Texel, Value,
+    Atomic, Construct, Control, Function, Id, Instruction, Jump, Label, Memory, MemoryId, Op, Place, Region,
+    Scalar, Statement, Texel, Value,
 };
 use trilerp_compiler::{Error, Program, Result, Slot};
 

@@ -141,11 +141,13 @@ impl<'a> Machine<'a> {
                 let votes = self.where_true(step.reads[0]);
                 for (&register, shift) in step.writes.iter().zip([0, 32]) {
                     let words = self.registers[register].lanes_mut::<u32>();
-                    self.active.for_each(|lane| words[lane] = (votes.subgroup_of(lane, width) >> shift) as u32);
+                    self.active
+                        .for_each(|lane| words[lane] = (votes.subgroup_of(lane, width) >> shift) as u32);
                 }
             }
             &Action::Shuffle(width) => self.writing(step.writes[0], |machine, result| {
-                let [words, sources] = [0, 1].map(|index| machine.registers[step.reads[index]].lanes::<u32>());
+                let [words, sources] =
+                    [0, 1].map(|index| machine.registers[step.reads[index]].lanes::<u32>());
                 let result = result.lanes_mut::<u32>();
                 machine.active.for_each(|lane| {
                     let source = lane / width * width + sources[lane] as usize % width;

@@ -35,6 +35,10 @@ impl Source {
             .map_err(|error| Error::invalid(format!("{name} is not UTF-8 text, as WGSL must be: {error}")))?;
         Ok(Self { name, text })
     }
+
+    pub(crate) fn parse(sources: &[Self], builtins: Builtins) -> Result<Module> {
+        Module::parse(&Vec::from_iter(sources.iter().map(|source| (&*source.name, &*source.text))), builtins)
+    }
 }
 
 /// A WGSL compute shader, parsed and checked. It belongs to no device: each compiles it when first launched.
@@ -59,8 +63,7 @@ impl Kernel {
     }
 
     fn parse(sources: &[Source], entry: Option<&str>, builtins: Builtins) -> Result<Self> {
-        let sources: Vec<_> = sources.iter().map(|source| (&*source.name, &*source.text)).collect();
-        Ok(Self(Arc::new(Module::parse(&sources, builtins)?.entry(entry)?)))
+        Ok(Self(Arc::new(Source::parse(sources, builtins)?.entry(entry)?)))
     }
 
     /// Another entry point of the same sources.

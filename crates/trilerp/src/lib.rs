@@ -33,13 +33,16 @@
 //! dropped while a launch still uses it. For a frame loop, keep a prepared [`Launch`].
 
 #![deny(unsafe_code)]
+#![cfg_attr(not(feature = "default"), allow(dead_code, reason = "each driver uses a part"))]
 
+mod architecture;
 mod buffer;
 mod device;
 #[allow(unsafe_code)]
 mod driver;
 mod emit;
 mod event;
+mod interop;
 mod kernel;
 mod launch;
 pub mod ops;
@@ -53,7 +56,7 @@ mod texture;
 
 pub use buffer::Buffer;
 pub use bytemuck::Pod;
-pub use device::{Device, DeviceInfo};
+pub use device::{Device, DeviceInfo, DeviceOptions};
 pub use emit::{Emit, Language};
 pub use event::Event;
 pub use half::f16;
@@ -69,6 +72,9 @@ pub use trilerp_compiler::{
     Access, Address, Compare, Component, Dimension, Error, ErrorKind, Filter, Format, Location, Precision,
     Reading, Result, SampleType, Sampler, SamplerState, TextureType,
 };
+/// The version of wgpu whose handles trilerp shares.
+#[cfg(feature = "wgpu")]
+pub use wgpu;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]

@@ -5,10 +5,11 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
 
-use crate::driver::{Backing, Driver, Purpose, Shape};
+use crate::driver::{Backing, Driver, Marker, Purpose, Shape};
 use crate::{Error, ErrorKind, Format, Result};
 
 /// Sizes are rounded up to this, so that a word or a texel that holds a buffer's last byte is inside its block.
@@ -32,7 +33,12 @@ pub struct MemoryUsage {
 pub(crate) struct Pool {
     driver: Arc<dyn Driver>,
     state: Mutex<State>,
+    /// The keepers of borrowed memory that only work up to a marker still uses, the oldest first.
+    debts: Mutex<VecDeque<(Arc<dyn Marker>, Lender)>>,
 }
+
+/// Keeps memory that is not trilerp's alive.
+pub(crate) type Lender = Box<dyn Send + Sync>;
 
 #[derive(Default)]
 struct State {
@@ -49,21 +55,49 @@ pub(crate) struct Allocation {
     shape: Shape,
     /// Whether it is linear memory straight from the driver.
     pub is_zeroed: bool,
+    is_shared: AtomicBool,
+    lender: Option<Lender>,
+}
+
+impl Allocation {
+    /// Notes that the application has a handle of its own to it, so that it is never moved or reused.
+    pub fn share(&self) {
+        self.is_shared.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether the application may reach it unseen.
+    pub fn is_shared(&self) -> bool {
+        self.is_shared.load(Ordering::Relaxed)
+    }
+
+    /// Whether the two have a byte in common. Borrowed memory may lie anywhere.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        match (self.shape, other.shape) {
+            (Shape::Linear(ours), Shape::Linear(theirs)) => {
+                self.handle < other.handle + theirs && other.handle < self.handle + ours
+            }
+            (Shape::Tiled { .. }, Shape::Tiled { .. }) => self.handle == other.handle,
+            _ => false,
+        }
+    }
 }
 
 impl Pool {
     pub fn new(driver: Arc<dyn Driver>) -> Arc<Self> {
-        Arc::new(Self { driver, state: Mutex::default() })
+        Arc::new(Self { driver, state: Mutex::default(), debts: Mutex::default() })
     }
 
     pub fn allocate(self: &Arc<Self>, shape: Shape) -> Result<Allocation> {
         let info = self.driver.info();
-        let too_large = || {
+        let refused = |cause: &dyn std::fmt::Display| {
             let message = format!("out of memory: {} bytes were asked for on {}", shape.bytes(), info.name);
-            Error::new(ErrorKind::OutOfMemory, format!("{message}, which has {} in all", info.memory_bytes))
+            Error::new(
+                ErrorKind::OutOfMemory,
+                format!("{message}, which has {} in all{cause}", info.memory_bytes),
+            )
         };
         if shape.bytes() > info.memory_bytes {
-            return Err(too_large());
+            return Err(refused(&""));
         }
         let shape = match shape {
             Shape::Linear(bytes) => Shape::Linear(bytes.max(1).next_multiple_of(GRANULE)),
@@ -87,15 +121,38 @@ impl Pool {
                     self.shrink(&mut state, 0);
                     attempt = self.driver.allocate(shape);
                 }
-                let named =
-                    |error: Error| if error.kind() == ErrorKind::OutOfMemory { too_large() } else { error };
+                let named = |error: Error| match error.kind() {
+                    ErrorKind::OutOfMemory => refused(&format_args!(" ({error})")),
+                    _ => error,
+                };
                 let handle = attempt.map_err(named)?;
                 state.usage.allocations += 1;
                 (handle, shape, matches!(shape, Shape::Linear(_)))
             }
         };
         state.usage.live_bytes += shape.bytes();
-        Ok(Allocation { pool: self.clone(), handle, shape, is_zeroed })
+        Ok(Allocation { pool: self.clone(), handle, shape, is_zeroed, is_shared: false.into(), lender: None })
+    }
+
+    pub fn borrow(self: &Arc<Self>, handle: u64, shape: Shape, lender: Lender) -> Allocation {
+        Allocation {
+            pool: self.clone(),
+            handle,
+            shape,
+            is_zeroed: false,
+            is_shared: true.into(),
+            lender: Some(lender),
+        }
+    }
+
+    /// Lets go of the borrowed memory that no work uses any more.
+    pub fn repay(&self) {
+        let mut debts = self.debts.lock();
+        let done = debts.iter().take_while(|(marker, _)| marker.is_done().unwrap_or(true)).count();
+        let repaid: Vec<_> = debts.drain(..done).collect();
+        // A lender may hold other buffers, which come here when it is dropped.
+        drop(debts);
+        drop(repaid);
     }
 
     pub fn usage(&self) -> MemoryUsage {
@@ -118,14 +175,27 @@ impl Pool {
 
 impl Drop for Pool {
     fn drop(&mut self) {
+        if let Some((marker, _)) = self.debts.get_mut().back() {
+            _ = marker.wait();
+        }
         self.trim();
     }
 }
 
 impl Drop for Allocation {
     fn drop(&mut self) {
+        if let Some(lender) = self.lender.take() {
+            // With no marker the device is lost, and runs nothing more.
+            if let Ok(marker) = self.pool.driver.mark() {
+                self.pool.debts.lock().push_back((marker, lender));
+            }
+            return self.pool.repay();
+        }
         let mut state = self.pool.state.lock();
         state.usage.live_bytes -= self.shape.bytes();
+        if self.is_shared() {
+            return self.pool.driver.free(self.handle, self.shape);
+        }
         state.usage.idle_bytes += self.shape.bytes();
         state.idle.push_back((self.handle, self.shape));
         self.pool.shrink(&mut state, self.pool.driver.info().memory_bytes / IDLE_SHARE);

@@ -2,22 +2,41 @@
 
 use std::sync::Arc;
 
-use trilerp_compiler::{Program, print};
+use trilerp_compiler::{Program, Target, print};
 
+use crate::architecture::Architecture;
 use crate::driver::host::Host;
 use crate::{Device, Explanation, Result};
 
-/// The interpreter with an NVIDIA GPU's limits and a model of its texture unit. It plans, tiles, coarsens and
-/// predicates as `cuda` does, so those run with no GPU. `observer` gets each program's CUDA source and plan.
-pub fn simulated_gpu(observer: impl Fn(&str, &[Explanation]) + Send + Sync + 'static) -> Result<Device> {
-    let observe =
-        move |program: &Program, plan: &[Explanation]| observer(&print::source(program, &print::CUDA), plan);
-    Ok(Device::new(Arc::new(Host::simulating_gpu()?), Some(Box::new(observe))))
+/// The interpreter with a GPU's limits and a model of its texture unit. It plans, tiles, coarsens and predicates as
+/// that GPU does, so those run with none. `observer` gets each program's source and plan.
+pub fn simulated_gpu(
+    architecture: &str,
+    observer: impl Fn(&str, &[Explanation]) + Send + Sync + 'static,
+) -> Result<Device> {
+    let architecture: Architecture = architecture.parse()?;
+    let (target, dialect) =
+        (Target { resident_blocks: 16, ..architecture.target() }, architecture.vendor.dialect());
+    let observe = move |program: &Program, plan: &[Explanation]| {
+        observer(&print::source(program, dialect), plan);
+        Ok(())
+    };
+    Ok(Device::new(Arc::new(Host::open("simulated-gpu", target)?), Some(Box::new(observe))))
 }
 
-/// Compiles CUDA source for `sm_90` with NVRTC, as `cuda` would, and returns the PTX. It needs no GPU.
-/// The error is [`Unsupported`](crate::ErrorKind::Unsupported) where there is no NVRTC.
-#[cfg(feature = "cuda")]
-pub fn cuda_to_ptx(source: &str) -> Result<String> {
-    crate::driver::cuda::compile_to_ptx(source)
+/// The interpreter, with subgroups of this width.
+pub fn interpreter_with_subgroups(subgroup_width: u32) -> Result<Device> {
+    Ok(Device::new(Arc::new(Host::open("interp", Target { subgroup_width, ..Target::INTERPRETER })?), None))
+}
+
+/// Compiles source with NVRTC or hipRTC, with the device's options and then `more`. It needs no GPU.
+/// The error is [`Unsupported`](crate::ErrorKind::Unsupported) where there is no such compiler.
+#[cfg(any(feature = "cuda", feature = "hip"))]
+pub fn compile(source: &str, architecture: &str, more: &[&str]) -> Result<Vec<u8>> {
+    let architecture: Architecture = architecture.parse()?;
+    crate::driver::cuda_hip::compile(
+        source,
+        &architecture,
+        &[architecture.vendor.options(false), more].concat(),
+    )
 }

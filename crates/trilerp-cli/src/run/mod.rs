@@ -240,7 +240,7 @@ impl<'a> Job<'a> {
         for setting in &self.args.kernel.settings {
             launch = launch.set(&setting.name, &setting.value.0);
         }
-        let mut launch = launch.prepare()?;
+        let mut launch = if self.args.kernel.fast_math { launch.fast_math() } else { launch }.prepare()?;
         self.args.explain.report(self.device, &launch.explain()?);
         Ok(launch.run()?.wait()?)
     }

@@ -1,6 +1,7 @@
 //! WGSL in: parsing, validation and reflection, by naga.
 
 mod dialect;
+mod export;
 pub(crate) mod limits;
 mod reflect;
 mod source;
@@ -8,15 +9,18 @@ mod stand_ins;
 pub(crate) mod types;
 mod usage;
 mod validate;
+mod wording;
 
 use std::sync::Arc;
 
+pub(crate) use export::Export;
 pub(crate) use reflect::Interface;
 use source::Sources;
 use usage::Usage;
 
 use crate::{
-    Binding, Error, ErrorKind, Pair, Program, Result, Specialization, Target, Type, library, lower, passes,
+    Binding, Error, ErrorKind, Pair, Program, Result, Signature, Specialization, Target, Type, library,
+    lower, passes,
 };
 
 /// Which built-in functions a source may call.
@@ -54,7 +58,7 @@ impl Parsed {
             return Err(sources.error(ErrorKind::Invalid, problem, [(range, "")], Vec::new()));
         }
         dialect::respell(&mut sources.text);
-        let mut module = naga::front::wgsl::parse_str(&sources.text).map_err(|error| {
+        let module = naga::front::wgsl::parse_str(&sources.text).map_err(|error| {
             let labels = error.labels().filter_map(|(span, text)| Some((span.to_range()?, text)));
             sources.error(
                 ErrorKind::Invalid,
@@ -70,6 +74,10 @@ impl Parsed {
                 span,
             ));
         }
+        Self::validated(module, sources, builtins)
+    }
+
+    fn validated(mut module: naga::Module, sources: Sources, builtins: Builtins) -> Result<Self> {
         let info = validate::validate(&mut module, &sources)?;
         Ok(Self { types: types::convert(&module), sources, module, info, builtins })
     }
@@ -137,15 +145,26 @@ impl Module {
             }
         };
         let interface = limits::on_large_stack(|| reflect::reflect(&self.0, index))?;
-        Ok(Entry { module: self.clone(), index, interface })
+        Ok(Entry { module: self.clone(), index, interface, export: None })
+    }
+
+    /// A plain function, to be compiled for [`print::header`](crate::print::header).
+    pub fn function(&self, name: &str) -> Result<Entry> {
+        limits::on_large_stack(|| {
+            let (parsed, export) = export::wrap(&self.0, name)?;
+            let interface = reflect::reflect(&parsed, 0)?;
+            let export = Some((export.signature(&parsed, &interface), export));
+            Ok(Entry { module: Self(Arc::new(parsed)), index: 0, interface, export })
+        })
     }
 }
 
-/// One compute entry point of a [`Module`].
+/// One compute entry point of a [`Module`], or a function that is exported.
 pub struct Entry {
     module: Module,
     index: usize,
     interface: Interface,
+    export: Option<(Signature, Export)>,
 }
 
 impl Entry {
@@ -169,10 +188,22 @@ impl Entry {
         &self.interface.pairs
     }
 
+    /// What it takes and gives, if it is an exported function.
+    pub fn signature(&self) -> Option<&Signature> {
+        self.export.as_ref().map(|(signature, _)| signature)
+    }
+
     /// Compiles it for these bindings on this target.
     pub fn compile(&self, specialization: &Specialization, target: &Target) -> Result<Program> {
         limits::on_large_stack(|| {
-            let lowered = lower::entry_point(&self.module.0, self.index, &self.interface, specialization, target)?;
+            let lowered = lower::entry_point(
+                &self.module.0,
+                self.index,
+                &self.interface,
+                self.export.as_ref().map(|(_, export)| export),
+                specialization,
+                target,
+            )?;
             passes::run(lowered, specialization, target)
         })
     }

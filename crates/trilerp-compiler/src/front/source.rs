@@ -12,6 +12,7 @@ use crate::{Error, ErrorKind, Location};
 /// A line longer than this is not quoted: a caret far to the right helps nobody.
 const MAX_QUOTED_LINE: usize = 400;
 
+#[derive(Clone)]
 pub(crate) struct Sources {
     /// Our directives and every source's, then the rest of each, then the prelude.
     pub text: String,

@@ -1,15 +1,13 @@
 //! naga's validator, without the rules that exist only for its own back ends.
 
-use naga::valid::{
-    Capabilities, GlobalVariableError, ShaderStages, SubgroupOperationSet, TypeFlags, ValidationError,
-    ValidationFlags, Validator,
-};
-use naga::{Module, WithSpan};
+use naga::Module;
+use naga::valid::{Capabilities, ShaderStages, SubgroupOperationSet, ValidationFlags, Validator};
 
 use super::source::Sources;
 use super::stand_ins::StandIns;
 use super::usage::Usage;
-use crate::{Error, ErrorKind, Result};
+use super::wording::describe;
+use crate::Result;
 
 /// Validates `module`, and says what its entry points use.
 pub(super) fn validate(module: &mut Module, sources: &Sources) -> Result<Usage> {
@@ -22,7 +20,9 @@ pub(super) fn validate(module: &mut Module, sources: &Sources) -> Result<Usage> 
     validator.subgroup_stages(ShaderStages::all()).subgroup_operations(SubgroupOperationSet::all());
     with_flat_workgroups(module, |module| {
         let stand_ins = StandIns::new(module);
-        let info = validator.validate(stand_ins.module()).map_err(|error| describe(&error, sources))?;
+        let info = validator
+            .validate(stand_ins.module())
+            .map_err(|error| describe(&error, stand_ins.module(), sources))?;
         Ok(Usage::new(&stand_ins, &info))
     })
 }
@@ -39,37 +39,4 @@ fn with_flat_workgroups<T>(module: &mut Module, work: impl FnOnce(&Module) -> T)
         entry.workgroup_size = size;
     }
     result
-}
-
-fn describe(error: &WithSpan<ValidationError>, sources: &Sources) -> Error {
-    // naga lists causes and spans from the outermost in, and the innermost says most.
-    let outermost: &dyn std::error::Error = error.as_inner();
-    let mut causes: Vec<_> =
-        std::iter::successors(Some(outermost), |e| e.source()).map(|e| e.to_string()).collect();
-    let innermost = causes.pop().unwrap_or_default();
-    let span = error.spans().filter_map(|(span, _)| span.to_range()).last();
-    sources.error(
-        ErrorKind::Invalid,
-        &misplaced_type(error.as_inner()).unwrap_or(innermost),
-        span.map(|range| (range, "")),
-        causes.into_iter().take(1).collect(),
-    )
-}
-
-/// Says in words what naga says in flags, for a type that its variable's address space cannot hold.
-fn misplaced_type(error: &ValidationError) -> Option<String> {
-    let ValidationError::GlobalVariable {
-        name,
-        source: GlobalVariableError::MissingTypeFlags { required, seen },
-        ..
-    } = error
-    else {
-        return None;
-    };
-    let problems = [
-        (TypeFlags::HOST_SHAREABLE, "holds a type that the host cannot share, such as `bool`"),
-        (TypeFlags::SIZED, "has an array with no size, which only `var<storage>` may"),
-    ];
-    let (_, problem) = problems.into_iter().find(|&(flag, _)| (*required - *seen).contains(flag))?;
-    Some(format!("`{name}` {problem}"))
 }

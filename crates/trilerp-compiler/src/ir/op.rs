@@ -105,7 +105,11 @@ impl Argument {
                 Scalar::I32
             }
             Self::Image(_, ImageField::Stride(_) | ImageField::ChannelStride) => Scalar::I64,
-            Self::GridAddress | Self::Address(_) | Self::Arena(_) | Self::BufferObject(..) | Self::Image(..) => Scalar::U64,
+            Self::GridAddress
+            | Self::Address(_)
+            | Self::Arena(_)
+            | Self::BufferObject(..)
+            | Self::Image(..) => Scalar::U64,
             Self::Border(_, _, ty) => ty,
         }
     }
@@ -211,7 +215,9 @@ impl Op {
             Self::Store(_) | Self::Atomic(..) | Self::Clear(_) | Self::Barrier | Self::Call(_) => {
                 Effect::Writes
             }
-            Self::Texel(Texel::Store { .. } | Texel::Atomic { .. } | Texel::StoreTile { .. }) => Effect::Writes,
+            Self::Texel(Texel::Store { .. } | Texel::Atomic { .. } | Texel::StoreTile { .. }) => {
+                Effect::Writes
+            }
             Self::Pure(_) | Self::Argument(_) | Self::Id(_) | Self::Load(_) | Self::Texel(_) => Effect::None,
         }
     }

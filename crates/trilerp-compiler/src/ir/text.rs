@@ -56,8 +56,12 @@ impl Function {
             if results.is_empty() { String::new() } else { format!("{} = ", self.definitions_text(results)) };
         let (name, place) = match *op {
             Op::Pure(op) => (format!("{op:?}"), None),
-            Op::Texel(Texel::Load { bytes, skip, .. }) => (format!("texel.load {bytes} bytes at +{skip}"), None),
-            Op::Texel(Texel::Store { bytes, skip, .. }) => (format!("texel.store {bytes} bytes at +{skip}"), None),
+            Op::Texel(Texel::Load { bytes, skip, .. }) => {
+                (format!("texel.load {bytes} bytes at +{skip}"), None)
+            }
+            Op::Texel(Texel::Store { bytes, skip, .. }) => {
+                (format!("texel.store {bytes} bytes at +{skip}"), None)
+            }
             Op::Texel(op) => (format!("texel.{op:?}"), None),
             Op::Load(place) => ("load".to_owned(), Some(place)),
             Op::Store(place) => ("store".to_owned(), Some(place)),

@@ -16,7 +16,7 @@ fn hardware_blends(t: Texture, s: Sampler, cell: Cell) -> bool {
     let margin = 0.5 * f32(width_of(s.kind) - 1);
     let position = position_of(cell).xy;
     let is_inside = all(position >= vec2(margin)) & all(position <= vec2(f32(t.image.size.x) - margin));
-    let has_object = !t.optional_objects | (t.image.filtered != 0lu);
+    let has_object = !t.optional_objects | (select(t.image.filtered, t.image.wrapping, wraps(s)) != 0lu);
     return s.fast & has_object & ((t.ways & select(FILTER, WRAP, wraps(s))) != 0u) & ((t.dimension < CUBE) | is_inside);
 }
 

@@ -5,7 +5,8 @@ use crate::record::ImageField;
 use crate::{Error, Result};
 
 /// What `device_atomic` can do, by number.
-pub(crate) const ATOMIC_OPERATIONS: [Pure; 6] = [Pure::Add, Pure::Min, Pure::Max, Pure::And, Pure::Or, Pure::Xor];
+pub(crate) const ATOMIC_OPERATIONS: [Pure; 6] =
+    [Pure::Add, Pure::Min, Pure::Max, Pure::And, Pure::Or, Pure::Xor];
 
 #[derive(Clone, Copy)]
 pub(crate) enum Primitive {
@@ -51,11 +52,21 @@ impl Primitive {
         let (texel, address, words, gives) = match self {
             Self::Load => {
                 let (bytes, skip, mutable) = (known(6)?, known(4)?, known(7)? != 0);
-                (Texel::Load { bytes, skip, mutable, window: window()? }, offset()?, none, Texel::words(bytes))
+                (
+                    Texel::Load { bytes, skip, mutable, window: window()? },
+                    offset()?,
+                    none,
+                    Texel::words(bytes),
+                )
             }
             Self::Store => {
                 let (bytes, skip) = (known(6)?, known(4)?);
-                (Texel::Store { bytes, skip, window: window()? }, offset()?, &v[7..][..Texel::words(bytes)], 0)
+                (
+                    Texel::Store { bytes, skip, window: window()? },
+                    offset()?,
+                    &v[7..][..Texel::words(bytes)],
+                    0,
+                )
             }
             Self::Atomic => {
                 let op = ATOMIC_OPERATIONS[usize::from(known(6)?)];

@@ -3,8 +3,8 @@
 use naga::{AddressSpace, BuiltIn, Handle, TypeInner};
 
 use super::statement::inner_blocks;
-use super::{Lowered, Lowerer, Operand, Subject, fault};
-use crate::front::{Interface, Parsed, limits};
+use super::{Lowered, Lowerer, MAX_SCALARS, Operand, Subject, fault, scalars_of};
+use crate::front::{Export, Interface, Parsed, limits};
 use crate::ir::{Id, Label, Op, Pure, Scalar, Space, Value, Values};
 use crate::{BindingKind, Bound, Result, Specialization, Target};
 
@@ -15,12 +15,18 @@ pub(crate) fn entry_point(
     parsed: &Parsed,
     index: usize,
     interface: &Interface,
+    export: Option<&Export>,
     specialization: &Specialization,
     target: &Target,
 ) -> Result<Lowered> {
     let (module, entry) = (&parsed.module, &parsed.module.entry_points[index]);
     limits::check_instructions(inlined_nodes(module, &entry.function) / NODES_PER_INSTRUCTION)?;
-    let subject = Subject::Kernel { interface, bound: &specialization.bindings, target, fast_math: specialization.fast_math };
+    let subject = Subject::Kernel {
+        interface,
+        bound: &specialization.bindings,
+        target,
+        fast_math: specialization.fast_math,
+    };
     let mut lowerer = Lowerer::new(parsed, subject, specialization.optimize);
 
     lowerer.workgroup_size = lowerer.workgroup_size(entry)?;
@@ -29,6 +35,9 @@ pub(crate) fn entry_point(
             lowerer.globals[handle.index()] =
                 Some(lowerer.global(handle, interface, &specialization.bindings)?);
         }
+    }
+    if let Some(export) = export {
+        return lowerer.exported(export);
     }
     if lowerer.b.function.memories.iter().any(|memory| memory.space == Space::Workgroup) {
         lowerer.b.emit(Op::Barrier, &[], &[]);
@@ -39,7 +48,11 @@ pub(crate) fn entry_point(
         arguments.push(Operand::Data(lowerer.ty(argument.ty)?, values));
     }
     lowerer.body(&entry.function, arguments, Label::EXIT, None)?;
-    Ok(Lowered { function: lowerer.b.finish(), workgroup_size: Some(lowerer.workgroup_size), messages: lowerer.messages })
+    Ok(Lowered {
+        function: lowerer.b.finish(),
+        workgroup_size: Some(lowerer.workgroup_size),
+        messages: lowerer.messages,
+    })
 }
 
 /// The size of a function with its calls inlined, found without inlining them.
@@ -65,6 +78,49 @@ fn inlined_nodes(module: &naga::Module, entry: &naga::Function) -> usize {
 }
 
 impl Lowerer<'_> {
+    /// The function itself, with a parameter for each scalar that it takes.
+    fn exported(mut self, export: &Export) -> Result<Lowered> {
+        let functions = &self.parsed.module.functions;
+        let (function, span) = (&functions[export.function], functions.get_span(export.function));
+        self.locate(span);
+        let mut arguments = Vec::new();
+        for (argument, global) in function.arguments.iter().zip(&export.globals) {
+            arguments.push(match global {
+                Some(global) => self.globals[global.index()].clone().unwrap_or(Operand::Skipped),
+                None => {
+                    let scalars = self.exported_scalars(argument.ty)?;
+                    Operand::Data(
+                        self.ty(argument.ty)?,
+                        scalars.into_iter().map(|scalar| self.b.parameter(scalar)).collect(),
+                    )
+                }
+            });
+        }
+        if let Some(result) = &function.result {
+            self.b.function.returns = self.exported_scalars(result.ty)?;
+        }
+        self.body(function, arguments, Label::EXIT, None)?;
+        let function = self.b.finish();
+        let needs_launch =
+            |op| matches!(op, Op::Id(_) | Op::Barrier | Op::Ballot | Op::Shuffle | Op::Present);
+        if function.body.count(|instruction| needs_launch(instruction.op)) > 0
+            || function.bytes_in(&Space::Workgroup) > 0
+        {
+            let problem = "an exported function has no launch, and so no workgroup memory, barrier, subgroup or `debugPrintf`";
+            return Err(self.parsed.sources.error_at(crate::ErrorKind::Invalid, problem, span));
+        }
+        Ok(Lowered { function, workgroup_size: None, messages: Vec::new() })
+    }
+
+    fn exported_scalars(&mut self, ty: Handle<naga::Type>) -> Result<Vec<Scalar>> {
+        match self.ty(ty)? {
+            ty if ty.scalars <= MAX_SCALARS => Ok(scalars_of(&ty)),
+            ty => Err(self.invalid(format!(
+                "{ty} is past an exported function's limit of {MAX_SCALARS} scalars: use a buffer"
+            ))),
+        }
+    }
+
     fn workgroup_size(&mut self, entry: &naga::EntryPoint) -> Result<[u32; 3]> {
         let mut size = entry.workgroup_size;
         for (side, expression) in size.iter_mut().zip(entry.workgroup_size_overrides.unwrap_or_default()) {
@@ -75,10 +131,10 @@ impl Lowerer<'_> {
         }
         let invocations = size.iter().fold(1, |product: u64, &side| product.saturating_mul(side.into()));
         if invocations > limits::MAX_INVOCATIONS {
-            return Err(crate::Error::invalid(format!(
-                "`{}` has {invocations} invocations in a workgroup, past the limit of {}",
-                entry.name,
-                limits::MAX_INVOCATIONS
+            let (name, most) = (&entry.name, limits::MAX_INVOCATIONS);
+            self.locate(entry.function.body.span_iter().next().map_or(self.span, |(_, &span)| span));
+            return Err(self.invalid(format!(
+                "`{name}` has {invocations} invocations in a workgroup, past the limit of {most}"
             )));
         }
         Ok(size)
@@ -113,11 +169,7 @@ impl Lowerer<'_> {
         Ok(Operand::Pointer(pointer))
     }
 
-    fn input(
-        &mut self,
-        binding: Option<&naga::Binding>,
-        ty: Handle<naga::Type>,
-    ) -> Result<Values> {
+    fn input(&mut self, binding: Option<&naga::Binding>, ty: Handle<naga::Type>) -> Result<Values> {
         if let TypeInner::Struct { members, .. } = &self.parsed.module.types[ty].inner {
             let members = members.iter().map(|member| self.input(member.binding.as_ref(), member.ty));
             return Ok(members.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect());

@@ -137,7 +137,11 @@ impl<'a> Lowerer<'a> {
             temporaries: FxHashMap::default(),
             span: naga::Span::UNDEFINED,
             workgroup_size: [1; 3],
-            subgroup_width: if let Subject::Kernel { target, .. } = subject { target.subgroup_width } else { 1 },
+            subgroup_width: if let Subject::Kernel { target, .. } = subject {
+                target.subgroup_width
+            } else {
+                1
+            },
             log: None,
             messages: Vec::new(),
         }

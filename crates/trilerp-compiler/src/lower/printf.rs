@@ -49,7 +49,8 @@ impl Lowerer<'_> {
         let log = match self.log.take() {
             Some(log) => log,
             None => {
-                let ty = Type::array(Type::leaf(TypeKind::Atomic(Scalar::U32), Scalar::U32), Some(log::WORDS), 4);
+                let ty =
+                    Type::array(Type::leaf(TypeKind::Atomic(Scalar::U32), Scalar::U32), Some(log::WORDS), 4);
                 self.variable(Space::Buffer { binding: log::BINDING, written: true }, ty)?
             }
         };

@@ -159,7 +159,9 @@ impl<'a> Lowerer<'a> {
             }
             Statement::DebugPrintf { ref format, ref arguments } => self.printf(format, arguments)?,
             Statement::SubgroupBallot { result, predicate } => self.subgroup_ballot(predicate, result)?,
-            Statement::SubgroupGather { mode, argument, result } => self.subgroup_gather(mode, argument, result)?,
+            Statement::SubgroupGather { mode, argument, result } => {
+                self.subgroup_gather(mode, argument, result)?
+            }
             Statement::SubgroupCollectiveOperation { op, collective_op, argument, result } => {
                 self.subgroup_collective(op, collective_op, argument, result)?;
             }

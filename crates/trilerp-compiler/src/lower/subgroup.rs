@@ -90,7 +90,9 @@ impl Lowerer<'_> {
         };
         let (zero, quad) = (self.b.u32(0), self.with(Pure::And, lane, (!3_u32).into()));
         let source = match mode {
-            GatherMode::Broadcast(index) | GatherMode::Shuffle(index) => relative(self, Pure::Add, zero, index)?,
+            GatherMode::Broadcast(index) | GatherMode::Shuffle(index) => {
+                relative(self, Pure::Add, zero, index)?
+            }
             GatherMode::ShuffleDown(delta) => relative(self, Pure::Add, lane, delta)?,
             GatherMode::ShuffleUp(delta) => relative(self, Pure::Sub, lane, delta)?,
             GatherMode::ShuffleXor(mask) => relative(self, Pure::Xor, lane, mask)?,
@@ -99,8 +101,8 @@ impl Lowerer<'_> {
             GatherMode::QuadSwap(Direction::Y) => self.with(Pure::Xor, lane, 2.0),
             GatherMode::QuadSwap(Direction::Diagonal) => self.with(Pure::Xor, lane, 3.0),
             GatherMode::BroadcastFirst => {
-                let [in_low, in_high] =
-                    [low, high].map(|word| self.bit_function(naga::MathFunction::CountTrailingZeros, &[word]));
+                let [in_low, in_high] = [low, high]
+                    .map(|word| self.bit_function(naga::MathFunction::CountTrailingZeros, &[word]));
                 let (is_high, beyond) = (self.with(Pure::Eq, low, 0.0), self.with(Pure::Add, in_high, 32.0));
                 self.b.pure(Pure::Select, &[beyond, in_low, is_high])
             }

@@ -103,7 +103,9 @@ impl<'a> Lowerer<'a> {
             self.call_library(library, "named_texture", &operands)?.to_vec()
         } else {
             let mut operands = self.slot(binding, slot)?;
-            let Subject::Kernel { target, .. } = self.subject else { return Err(fault("the library has a table")) };
+            let Subject::Kernel { target, .. } = self.subject else {
+                return Err(fault("the library has a table"));
+            };
             let has_unit = target.has_pointers && target.texture_unit.is_some();
             operands.extend([self.b.bool(has_unit), self.b.bool(target.has_f64), dimension]);
             self.call_library(library, "slot_texture", &operands)?.to_vec()

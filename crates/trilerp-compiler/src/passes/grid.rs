@@ -68,7 +68,8 @@ pub(super) fn place(
     specialization: &Specialization,
     target: &Target,
 ) -> Function {
-    let ((mut names, mut builder), grid) = (Renaming::start(function, specialization.optimize), specialization.grid);
+    let ((mut names, mut builder), grid) =
+        (Renaming::start(function, specialization.optimize), specialization.grid);
     let b = &mut builder;
     let size = workgroup_size.map(|size| b.u32(size));
     let workgroups = count_workgroups(b, grid, workgroup_size);
@@ -135,7 +136,12 @@ fn count_workgroups(b: &mut Builder, grid: Grid, workgroup_size: [u32; 3]) -> Tr
         }
         let operands = [b.bool(true), b.argument(Argument::GridAddress), b.u32(0)];
         let count = b.emit(
-            Op::Texel(Texel::Load { bytes: 4, skip: 4 * axis, mutable: false, window: Argument::GridAddress }),
+            Op::Texel(Texel::Load {
+                bytes: 4,
+                skip: 4 * axis,
+                mutable: false,
+                window: Argument::GridAddress,
+            }),
             &operands,
             &[Scalar::U32],
         );

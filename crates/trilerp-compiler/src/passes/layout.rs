@@ -13,9 +13,9 @@ pub(super) fn resources(function: &Function, bindings: &[Bound]) -> Result<Vec<R
         let memory = ResourceKind::Memory { written: op.effect(function) == Effect::Writes };
         let (argument, kind) = match op {
             Op::Argument(argument) => return arguments.extend([(instruction.results[0], argument)]),
-            Op::Texel(Texel::Load { window, .. } | Texel::Store { window, .. } | Texel::Atomic { window, .. }) => {
-                (window, memory)
-            }
+            Op::Texel(
+                Texel::Load { window, .. } | Texel::Store { window, .. } | Texel::Atomic { window, .. },
+            ) => (window, memory),
             Op::Texel(texel) => match image(texel, arguments.get(&instruction.operands[1]), bindings) {
                 Some(image) => image,
                 None => return is_lost = true,

@@ -14,8 +14,8 @@ mod tests;
 mod texture_cache;
 mod uniformity;
 
-pub(crate) use simplify::inline;
 use predicate::Scope;
+pub(crate) use simplify::inline;
 use uniformity::Lanes;
 
 use crate::front::limits;
@@ -89,8 +89,11 @@ pub(crate) fn run(lowered: Lowered, specialization: &Specialization, target: &Ta
     }
     verify(&function, "the last pass")?;
 
-    let resources =
-        if target.has_pointers { Vec::new() } else { layout::resources(&function, &specialization.bindings)? };
+    let resources = if target.has_pointers {
+        Vec::new()
+    } else {
+        layout::resources(&function, &specialization.bindings)?
+    };
     let (slots, argument_bytes) = layout::arguments(&function, &resources);
     let program = Program {
         function,
@@ -108,7 +111,12 @@ pub(crate) fn run(lowered: Lowered, specialization: &Specialization, target: &Ta
 }
 
 /// A kernel whose invocations do not cooperate may be regrouped, since small blocks starve a GPU.
-fn choose_layout(function: &Function, workgroup_size: Option<[u32; 3]>, target: &Target, regroup: bool) -> Layout {
+fn choose_layout(
+    function: &Function,
+    workgroup_size: Option<[u32; 3]>,
+    target: &Target,
+    regroup: bool,
+) -> Layout {
     let (mut instructions, mut cooperates, mut loops) = (0, function.bytes_in(&Space::Workgroup) > 0, false);
     function.body.walk(&mut |node| match node {
         Node::Instruction(instruction) => {
@@ -118,7 +126,9 @@ fn choose_layout(function: &Function, workgroup_size: Option<[u32; 3]>, target: 
         Node::Construct(construct) => loops |= construct.is_loop(),
         Node::Jump(_) => {}
     });
-    let Some((blocking, workgroup_size)) = target.blocking.zip(workgroup_size).filter(|_| regroup && !cooperates) else {
+    let Some((blocking, workgroup_size)) =
+        target.blocking.zip(workgroup_size).filter(|_| regroup && !cooperates)
+    else {
         return Layout::Workgroups;
     };
     // A thread that loops has enough work already.

@@ -19,7 +19,9 @@ fn compile(body: &str, target: &Target) -> Program {
     let bound =
         |kind: &BindingKind| if let BindingKind::Uniform(_) = kind { Bound::Inline } else { Bound::Buffer };
     let bindings = entry.bindings().iter().map(|binding| bound(&binding.kind)).collect();
-    entry.compile(&Specialization { bindings, grid: Grid::Direct, optimize: true, fast_math: false }, target).unwrap()
+    entry
+        .compile(&Specialization { bindings, grid: Grid::Direct, optimize: true, fast_math: false }, target)
+        .unwrap()
 }
 
 fn count(program: &Program, op: Op) -> usize {

@@ -60,10 +60,13 @@ fn image(texel: Texel, kind: Option<ResourceKind>) -> String {
         SampleType::Signed => ("i", "int"),
         SampleType::Unsigned => ("ui", "uint"),
     };
-    let at = |ty: &str| if axes == 2 { format!("({ty}2)($1, $2)") } else { format!("({ty}4)($1, $2, $3, 0)") };
+    let at =
+        |ty: &str| if axes == 2 { format!("({ty}2)($1, $2)") } else { format!("({ty}4)($1, $2, $3, 0)") };
     match texel {
         Texel::Fetch { .. } => format!("as_uint4(read_image{suffix}($0, fetching, {}))", at("int")),
-        Texel::Filter { .. } if field == ImageField::Wrapping => format!("read_imagef($0, wrapping, {})", at("float")),
+        Texel::Filter { .. } if field == ImageField::Wrapping => {
+            format!("read_imagef($0, wrapping, {})", at("float"))
+        }
         Texel::Filter { .. } => format!("read_imagef($0, clamping, {})", at("float")),
         _ => {
             let words = if axes == 2 { "$3, $4, $5, $6" } else { "$4, $5, $6, $7" };

@@ -5,9 +5,11 @@
 
 mod c;
 mod dialects;
+mod header;
 pub mod wgsl;
 
 pub use dialects::{CUDA, HIP, OPENCL};
+pub use header::header;
 
 use rustc_hash::FxHashMap;
 
@@ -44,6 +46,12 @@ pub fn source(program: &Program, dialect: &Dialect) -> String {
     dialect.prelude.to_owned() + &c::kernel(program, dialect)
 }
 
+/// The options with which to build OpenCL source.
+pub fn opencl_options(fast_math: bool) -> &'static str {
+    // A compiler that assumed numbers to be finite could undo the checks on coordinates.
+    if fast_math { "-cl-mad-enable -cl-denorms-are-zero" } else { "-cl-fp32-correctly-rounded-divide-sqrt" }
+}
+
 /// Whether an OpenCL kernel takes its arguments in a constant buffer: by value, a device may take only 1 KiB.
 pub fn passes_arguments_in_buffer(program: &Program) -> bool {
     program.argument_bytes + 8 * program.resources.len() > 1024
@@ -53,7 +61,8 @@ pub fn passes_arguments_in_buffer(program: &Program) -> bool {
 fn images(program: &Program) -> FxHashMap<Value, Resource> {
     let mut images = FxHashMap::default();
     program.function.body.for_each_instruction(|instruction| {
-        let found = program.resources.iter().find(|resource| instruction.op == Op::Argument(resource.argument));
+        let found =
+            program.resources.iter().find(|resource| instruction.op == Op::Argument(resource.argument));
         images.extend(found.map(|&resource| (instruction.results[0], resource)));
     });
     images

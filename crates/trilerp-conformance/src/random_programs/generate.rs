@@ -71,7 +71,8 @@ pub fn program(style: Style, seed: u64) -> String {
     writer.line(format!(
         "@compute @workgroup_size(8, 2) fn main(@builtin(global_invocation_id) id: vec3u, \
          @builtin(local_invocation_index) index: u32, @builtin(workgroup_id) group: vec3u) {{
-         own = (id.y * 24u + id.x) * {WORDS_EACH}u; lane = index; output[own] = 1u;"
+         own = (id.y * 24u + id.x) * {WORDS_EACH}u; lane = index;
+         output[own] = 1u | bits_of(textureSampleLevel(image, smp, vec2f(id.xy) / 9.0, 0.0).x);"
     ));
     writer.body(
         "input[id.x + id.y * 7u]",

@@ -227,7 +227,7 @@ mod tests {
 
     #[test]
     fn every_path_that_the_pairs_force_exists_on_a_gpu() -> trilerp::Result<()> {
-        let device = trilerp::testing::simulated_gpu(|_, _| {})?;
+        let device = trilerp::testing::simulated_gpu("sm_90", |_, _| {})?;
         let context = Context { device, reference: trilerp::Device::open("interp")?, full: false };
         let rng = &mut Rng::with_seed(0);
         let needs_unit = |row: &&Row| matches!(row.route, Route::Forced(Path::Hardware | Path::Assisted));

@@ -4,10 +4,11 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::Result;
+use super::path_in;
+use crate::{Error, Result};
 
 /// Past this, the entries that were used longest ago are removed until half is left.
 const MAX_BYTES: u64 = 512 << 20;
@@ -15,52 +16,68 @@ const EXTENSION: &str = "trilerp";
 
 pub(super) struct Cache {
     folder: Option<PathBuf>,
-    max_bytes: u64,
+    /// Precompiled kernels have no cap, and anyone may read them.
+    max_bytes: Option<u64>,
+}
+
+/// A key's parts are the source, the target, the options and perhaps the compiler's version.
+fn name_of(key: &[&str]) -> blake3::Hash {
+    let mut hasher = blake3::Hasher::new();
+    for part in key {
+        hasher.update(&(part.len() as u64).to_le_bytes()).update(part.as_bytes());
+    }
+    hasher.finalize()
 }
 
 impl Cache {
     /// The folder that `TRILERP_CACHE_DIR` names, or else `trilerp` in the user's cache folder.
     pub fn new() -> Self {
-        let chosen = std::env::var_os("TRILERP_CACHE_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
-        Self { folder: chosen.or_else(|| Some(dirs::cache_dir()?.join("trilerp"))), max_bytes: MAX_BYTES }
+        let folder = path_in("TRILERP_CACHE_DIR").or_else(|| Some(dirs::cache_dir()?.join("trilerp")));
+        Self { folder, max_bytes: Some(MAX_BYTES) }
     }
 
-    /// The code for `key`: the source, the target, the options and the compiler's version.
-    pub fn get_or_compile(&self, key: &[&str], compile: impl FnOnce() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
-        let mut hasher = blake3::Hasher::new();
-        for part in key {
-            hasher.update(&(part.len() as u64).to_le_bytes()).update(part.as_bytes());
-        }
-        let name = hasher.finalize();
-        // The name is part of the checksum, so that an entry under the wrong name counts as damaged.
-        let checksum = |code: &[u8]| blake3::keyed_hash(name.as_bytes(), code);
-        let Some(path) = self.folder.as_ref().map(|folder| folder.join(format!("{name}.{EXTENSION}"))) else {
-            return compile();
-        };
-        if let Ok(entry) = fs::read(&path)
-            && let Some((stored, code)) = entry.split_first_chunk::<{ blake3::OUT_LEN }>()
-            && checksum(code) == *stored
-        {
+    pub fn precompiled(folder: &Path) -> Self {
+        Self { folder: Some(folder.to_owned()), max_bytes: None }
+    }
+
+    pub fn get(&self, key: &[&str]) -> Option<Vec<u8>> {
+        let name = name_of(key);
+        let path = self.folder.as_ref()?.join(format!("{name}.{EXTENSION}"));
+        let entry = fs::read(&path).ok()?;
+        let (checksum, code) = entry.split_first_chunk::<{ blake3::OUT_LEN }>()?;
+        if self.max_bytes.is_some() {
             _ = fs::File::options()
                 .write(true)
                 .open(&path)
                 .and_then(|file| file.set_modified(SystemTime::now()));
-            return Ok(code.to_vec());
         }
-        let code = compile()?;
-        _ = self.store(&path, &[checksum(&code).as_bytes(), &code[..]].concat());
-        Ok(code)
+        // The name is part of the checksum, so that an entry under the wrong name counts as damaged.
+        (blake3::keyed_hash(name.as_bytes(), code) == *checksum).then(|| code.to_vec())
     }
 
-    fn store(&self, path: &std::path::Path, entry: &[u8]) -> io::Result<()> {
-        let folder = path.parent().ok_or(io::ErrorKind::NotFound)?;
-        let mut builder = fs::DirBuilder::new();
+    pub fn put(&self, key: &[&str], code: &[u8]) -> Result<()> {
+        let Some(folder) = &self.folder else { return Ok(()) };
+        self.store(folder, name_of(key), code)
+            .map_err(|error| Error::invalid(format!("cannot write to {}: {error}", folder.display())))
+    }
+
+    pub fn get_or_compile(&self, key: &[&str], compile: impl FnOnce() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
+        self.get(key).map_or_else(|| compile().inspect(|code| _ = self.put(key, code)), Ok)
+    }
+
+    fn store(&self, folder: &Path, name: blake3::Hash, code: &[u8]) -> io::Result<()> {
+        let (mut folders, mut files) = (fs::DirBuilder::new(), tempfile::Builder::new());
         #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(folder)?;
-        let mut file = tempfile::Builder::new().suffix(&format!(".{EXTENSION}")).tempfile_in(folder)?;
-        file.write_all(entry)?;
-        file.persist(path)?;
+        match self.max_bytes {
+            Some(_) => _ = std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700),
+            None => _ = files.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644)),
+        }
+        folders.recursive(true).create(folder)?;
+        let suffix = format!(".{EXTENSION}");
+        let mut file = files.suffix(&suffix).tempfile_in(folder)?;
+        file.write_all(&[blake3::keyed_hash(name.as_bytes(), code).as_bytes(), code].concat())?;
+        file.persist(folder.join(format!("{name}{suffix}")))?;
+        let Some(max_bytes) = self.max_bytes else { return Ok(()) };
 
         let is_ours =
             |entry: &fs::DirEntry| entry.path().extension().is_some_and(|extension| extension == EXTENSION);
@@ -71,9 +88,9 @@ impl Cache {
         let mut entries: Vec<_> =
             fs::read_dir(folder)?.flatten().filter(is_ours).filter_map(describe).collect();
         let mut total: u64 = entries.iter().map(|(_, bytes, _)| bytes).sum();
-        if total > self.max_bytes {
+        if total > max_bytes {
             entries.sort_unstable_by(|a, b| b.cmp(a));
-            while total > self.max_bytes / 2
+            while total > max_bytes / 2
                 && let Some((_, bytes, path)) = entries.pop()
             {
                 _ = fs::remove_file(path);
@@ -96,7 +113,7 @@ mod tests {
     #[test]
     fn an_entry_is_used_only_while_it_is_whole_and_its_key_is_the_same() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache { folder: Some(folder.path().join("cache")), max_bytes: MAX_BYTES };
+        let cache = Cache { folder: Some(folder.path().join("cache")), max_bytes: Some(MAX_BYTES) };
         assert_eq!(get(&cache, &["ab", "c"], b"first"), b"first");
         assert_eq!(get(&cache, &["ab", "c"], b"second"), b"first");
         let entry = fs::read_dir(folder.path().join("cache")).unwrap().next().unwrap().unwrap().path();
@@ -109,7 +126,7 @@ mod tests {
     #[test]
     fn a_folder_that_cannot_be_made_costs_a_compilation() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        let cache = Cache { folder: Some(file.path().join("cache")), max_bytes: MAX_BYTES };
+        let cache = Cache { folder: Some(file.path().join("cache")), max_bytes: Some(MAX_BYTES) };
         assert_eq!(get(&cache, &["key"], b"first"), b"first");
         assert_eq!(get(&cache, &["key"], b"second"), b"second");
     }
@@ -118,7 +135,7 @@ mod tests {
     fn the_cap_removes_entries_and_no_other_file() {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("notes.txt"), [0; 5000]).unwrap();
-        let cache = Cache { folder: Some(folder.path().to_owned()), max_bytes: 1000 };
+        let cache = Cache { folder: Some(folder.path().to_owned()), max_bytes: Some(1000) };
         (0..30).for_each(|key| drop(get(&cache, &[&key.to_string()], &[0; 100])));
         let total: u64 =
             fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().metadata().unwrap().len()).sum();

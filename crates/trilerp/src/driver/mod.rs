@@ -3,18 +3,49 @@
 //! A driver names memory and texture objects by `u64` handles, which kernels use as they are. It does what it
 //! is asked in order, and trusts the layer above to have checked every size and address.
 
-#[cfg(feature = "cuda")]
+#[cfg(any(feature = "cuda", feature = "hip"))]
 mod cache;
-#[cfg(feature = "cuda")]
-pub(crate) mod cuda;
+#[cfg(any(feature = "cuda", feature = "hip"))]
+pub(crate) mod cuda_hip;
 pub(crate) mod host;
+#[cfg(feature = "opencl")]
+pub(crate) mod opencl;
+#[cfg(feature = "wgpu")]
+pub(crate) mod wgpu;
+#[cfg(any(feature = "opencl", feature = "wgpu"))]
+mod windows;
 
+use std::any::Any;
+use std::io::Write;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use trilerp_compiler::{Format, Geometry, Program, Target};
 
-use crate::{DeviceInfo, Result};
+use crate::{DeviceInfo, Error, ErrorKind, Result};
+
+/// The path in an environment variable, unless it is unset or empty.
+pub(crate) fn path_in(variable: &str) -> Option<PathBuf> {
+    std::env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// The error for printed source that a vendor's compiler refused. It saves the source under a name like `file`.
+fn compiler_failure(compiler: &str, log: &str, source: &str, file: &str) -> Error {
+    let saved = tempfile::Builder::new().prefix("trilerp-").suffix(&format!("-{file}")).tempfile().and_then(
+        |mut file| {
+            file.write_all(source.as_bytes())?;
+            Ok(file.keep()?.1)
+        },
+    );
+    let place = saved.map_or(String::new(), |path| format!(", which is saved as {}", path.display()));
+    Error::internal(format!("{compiler} refused the code that trilerp printed{place}:\n{}", log.trim_end()))
+}
+
+/// The error for an allocation past the most that a device gives in one piece.
+fn too_large(most: u64) -> Error {
+    Error::new(ErrorKind::OutOfMemory, format!("one buffer or texture may have {most} bytes"))
+}
 
 /// A block of device memory.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,6 +81,19 @@ impl Site {
     /// Bytes with no gaps, seen as a box of this extent.
     pub fn packed(address: u64, extent: Extent) -> Self {
         Self { base: address, tiled: false, origin: [0; 3], pitch: extent[0], rows_per_slice: extent[1] }
+    }
+
+    /// The address of a row of the box, in linear memory.
+    pub fn row(self, y: u64, z: u64) -> u64 {
+        self.base
+            + ((self.origin[2] + z) * self.rows_per_slice + self.origin[1] + y) * self.pitch
+            + self.origin[0]
+    }
+
+    /// Whether a box of this extent is one run of bytes.
+    pub fn is_gapless(self, [bytes, height, depth]: Extent) -> bool {
+        !self.tiled
+            && (height * depth == 1 || self.pitch == bytes && (depth == 1 || self.rows_per_slice == height))
     }
 }
 
@@ -89,7 +133,7 @@ pub(crate) enum Backing {
     },
 }
 
-pub(crate) trait Driver: Send + Sync {
+pub(crate) trait Driver: Any + Send + Sync {
     fn info(&self) -> &DeviceInfo;
     fn target(&self) -> &Target;
 
@@ -110,6 +154,11 @@ pub(crate) trait Driver: Send + Sync {
     /// Copies between boxes that do not overlap.
     fn copy(&self, to: Site, from: Site, extent: Extent) -> Result<()>;
     fn clear(&self, address: u64, bytes: u64) -> Result<()>;
+
+    /// A number that grows with each write to the allocation at this address. Only a device with no pointers counts.
+    fn writes(&self, _address: u64) -> u64 {
+        0
+    }
 
     fn load(&self, program: &Program) -> Result<Box<dyn Executable>>;
     /// A marker behind all work so far.

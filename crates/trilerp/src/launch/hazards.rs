@@ -1,7 +1,10 @@
 //! Refuses a launch that writes memory which it also reaches under another name.
 
+use std::sync::Arc;
+
 use crate::buffer::Bytes;
 use crate::overlap::{Footprint, Verdict};
+use crate::pool::Allocation;
 use crate::texture::Placement;
 use crate::{Error, Result};
 
@@ -9,7 +12,7 @@ use crate::{Error, Result};
 pub(super) struct Claim<'a> {
     name: &'a str,
     written: bool,
-    allocation: u64,
+    allocation: Arc<Allocation>,
     /// `None` for tiles, which are all of their allocation.
     footprint: Option<Footprint>,
 }
@@ -21,12 +24,12 @@ impl<'a> Claims<'a> {
     pub fn add_buffer(&mut self, name: &'a str, bytes: &Bytes, written: bool) {
         if bytes.len > 0 {
             let footprint = Some(Footprint::new(bytes.address, bytes.len, []));
-            self.0.push(Claim { name, written, allocation: bytes.allocation.handle, footprint });
+            self.0.push(Claim { name, written, allocation: bytes.allocation.clone(), footprint });
         }
     }
 
     pub fn add_texture(&mut self, name: &'a str, placement: &Placement, written: bool) {
-        let claim = |footprint| Claim { name, written, allocation: placement.allocation.handle, footprint };
+        let claim = |footprint| Claim { name, written, allocation: placement.allocation.clone(), footprint };
         if placement.is_tiled() {
             self.0.push(claim(None));
         }
@@ -49,7 +52,7 @@ impl<'a> Claims<'a> {
             }
             let others =
                 self.0.iter().enumerate().filter(|&(other, _)| other != index).map(|(_, other)| other);
-            for other in others.filter(|other| other.allocation == claim.allocation) {
+            for other in others.filter(|other| other.allocation.overlaps(&claim.allocation)) {
                 let pair = claim.footprint.as_ref().zip(other.footprint.as_ref());
                 let overlaps = match pair.map_or(Verdict::Shared, |(a, b)| a.overlaps(b)) {
                     Verdict::Apart => continue,

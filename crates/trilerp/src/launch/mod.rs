@@ -2,6 +2,7 @@
 
 mod hazards;
 pub(crate) mod planning;
+mod printing;
 mod programs;
 mod resolve;
 mod resource;
@@ -46,6 +47,8 @@ pub struct Launch {
     supplied: Vec<Supplied>,
     wishes: Vec<Wishes>,
     optimize: bool,
+    fast_math: bool,
+    listener: Option<printing::Listener>,
     timed: bool,
     resolved: Option<Resolved>,
 }
@@ -83,6 +86,11 @@ impl LaunchBuilder {
         Self(self.0.and_then(|mut launch| change(&mut launch).map(|()| launch)))
     }
 
+    fn adjust(mut self, adjust: impl FnOnce(&mut Launch)) -> Self {
+        _ = self.0.as_mut().map(adjust);
+        self
+    }
+
     /// See [`Launch::bind`].
     pub fn bind(self, name: &str, resource: impl Into<Resource>) -> Self {
         self.change(|launch| launch.bind(name, resource).map(drop))
@@ -99,11 +107,19 @@ impl LaunchBuilder {
     }
 
     /// Has the device time each run, for [`Event::elapsed`].
-    pub fn timed(mut self) -> Self {
-        if let Ok(launch) = &mut self.0 {
-            launch.timed = true;
-        }
-        self
+    pub fn timed(self) -> Self {
+        self.adjust(|launch| launch.timed = true)
+    }
+
+    /// Lets the device use its own `sin`, `exp`, `pow` and the like, approximate quotients and roots, and flush
+    /// denormals. Results then differ between devices. Indices are still checked.
+    pub fn fast_math(self) -> Self {
+        self.adjust(|launch| launch.fast_math = true)
+    }
+
+    /// Gives `listener` each line of `debugPrintf`, in place of standard output.
+    pub fn on_print(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.adjust(|launch| launch.listener = Some(std::sync::Arc::new(listener)))
     }
 
     /// Samples the texture `name` on this path, or fails as unsupported. This is for tests and measurements:
@@ -136,11 +152,8 @@ impl LaunchBuilder {
     }
 
     /// Skips trilerp's optimiser and keeps the kernel's own workgroups. No result changes.
-    pub fn unoptimized(mut self) -> Self {
-        if let Ok(launch) = &mut self.0 {
-            launch.optimize = false;
-        }
-        self
+    pub fn unoptimized(self) -> Self {
+        self.adjust(|launch| launch.optimize = false)
     }
 
     /// Checks and compiles the launch, and keeps it to be run later.
@@ -166,6 +179,8 @@ impl Launch {
             supplied: vec![Supplied::Nothing; bindings],
             wishes: vec![Wishes::default(); bindings],
             optimize: true,
+            fast_math: false,
+            listener: None,
             timed: false,
             resolved: None,
         }
@@ -203,13 +218,15 @@ impl Launch {
         self
     }
 
-    /// Starts the launch. It does not wait.
+    /// Starts the launch. It does not wait, unless the kernel calls `debugPrintf`.
     pub fn run(&mut self) -> Result<Event> {
         loop {
             if let Some(resolved) = &self.resolved {
                 let epoch = self.device.0.epoch.lock();
                 if *epoch == resolved.epoch {
-                    return resolved.start(self.timed);
+                    let event = resolved.start(self.timed)?;
+                    drop(epoch);
+                    return resolved.print(self.listener.as_ref()).map(|()| event);
                 }
             }
             self.resolved = Some(self.resolve()?);

@@ -11,7 +11,7 @@ use crate::driver::Executable;
 use crate::{Device, Explanation, Kernel, Result};
 
 /// Told of each program that a device compiles.
-pub(crate) type Observer = Box<dyn Fn(&Program, &[Explanation]) + Send + Sync>;
+pub(crate) type Observer = Box<dyn Fn(&Program, &[Explanation]) -> Result<()> + Send + Sync>;
 
 pub(crate) struct Compiled {
     pub program: Program,
@@ -47,7 +47,7 @@ impl Programs {
         let compile = || {
             let program = kernel.0.compile(specialization, device.driver().target())?;
             if let Some(observer) = &self.observer {
-                observer(&program, &planning::explain(kernel, decisions));
+                observer(&program, &planning::explain(kernel, decisions))?;
             }
             Ok(Arc::new(Compiled { executable: device.driver().load(&program)?, program }))
         };

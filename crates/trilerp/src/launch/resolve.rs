@@ -6,16 +6,18 @@ use std::sync::Arc;
 use trilerp_compiler::ir::Argument;
 use trilerp_compiler::plan::Ways;
 use trilerp_compiler::record::Image;
-use trilerp_compiler::{BindingKind, Bound, Geometry, Grid, Pair, Specialization, TextureType, Type};
+use trilerp_compiler::{BindingKind, Bound, Geometry, Grid, Pair, Specialization, TextureType, Type, log};
 
 use super::hazards::Claims;
 use super::planning::{self, Decision, Subject};
+use super::printing::{Listener, Log};
 use super::programs::Compiled;
 use super::resource::sampler_mismatch;
 use super::{Extent, Launch, Supplied};
 use crate::buffer::Bytes;
 use crate::driver::{Backing, Purpose};
 use crate::pool::Object;
+use crate::table::Mirror;
 use crate::{Access, Component, Error, Event, Format, Path, Reading, Result, Table, Texture};
 
 /// Uniforms travel with the arguments until they add up to this many bytes.
@@ -36,13 +38,21 @@ pub(super) struct Resolved {
     bound: Vec<Bound>,
     geometry: Geometry,
     arguments: Vec<u8>,
+    mirrors: Vec<Arc<Mirror>>,
+    log: Option<Log>,
     /// What the arguments point to, beside the launch's own resources.
     _held: Vec<Box<dyn Any + Send + Sync>>,
 }
 
 impl Resolved {
     pub fn start(&self, timed: bool) -> Result<Event> {
+        self.mirrors.iter().try_for_each(|mirror| mirror.refresh())?;
         self.compiled.executable.launch(&self.geometry, &self.arguments, timed).map(Event)
+    }
+
+    /// If the kernel prints, waits for it and passes on its lines.
+    pub fn print(&self, listener: Option<&Listener>) -> Result<()> {
+        self.log.as_ref().map_or(Ok(()), |log| log.drain(&self.compiled.program.messages, listener))
     }
 
     /// Copies a changed uniform into the arguments. False if the launch must be resolved again.
@@ -63,6 +73,7 @@ impl Resolved {
 enum Passed {
     Nothing,
     Memory { address: u64, length: u64 },
+    Table { records: u64, slots: u64, arena: u64 },
     Image(Image),
 }
 
@@ -71,6 +82,8 @@ struct Resolver<'a> {
     claims: Claims<'a>,
     decisions: Vec<Decision>,
     held: Vec<Box<dyn Any + Send + Sync>>,
+    mirrors: Vec<Arc<Mirror>>,
+    log: Option<Log>,
     inline_bytes: u64,
 }
 
@@ -88,6 +101,8 @@ impl Launch {
             claims: Claims::default(),
             decisions: vec![],
             held: vec![],
+            mirrors: vec![],
+            log: None,
             inline_bytes: 0,
         };
         let (bindings, passed): (Vec<_>, Vec<_>) =
@@ -102,7 +117,8 @@ impl Launch {
         resolver.claims.check()?;
 
         let target = self.device.driver().target();
-        let mut specialization = Specialization { bindings, grid, optimize: self.optimize };
+        let mut specialization =
+            Specialization { bindings, grid, optimize: self.optimize, fast_math: self.fast_math };
         let (compiled, geometry) = loop {
             let compiled = self.device.0.programs.get(
                 &self.device,
@@ -130,7 +146,7 @@ impl Launch {
                 );
             }
         }
-        let Resolver { decisions, held, .. } = resolver;
+        let Resolver { decisions, held, mirrors, log, .. } = resolver;
         Ok(Resolved {
             epoch,
             decisions,
@@ -138,6 +154,8 @@ impl Launch {
             bound: specialization.bindings,
             geometry,
             arguments,
+            mirrors,
+            log,
             _held: held,
         })
     }
@@ -193,6 +211,9 @@ impl<'a> Resolver<'a> {
         if self.launch.wishes[index].texture_cache {
             let (path, reason) = match &self.launch.device.driver().target().texture_unit {
                 None => (Path::Software, "this device has no texture unit"),
+                Some(unit) if unit.max_buffer_texels == 0 => {
+                    (Path::Software, "this texture unit reads no buffers")
+                }
                 Some(unit) if !bytes.address.is_multiple_of(unit.base_alignment) => {
                     (Path::Software, "the slice is not aligned for the texture unit")
                 }
@@ -213,8 +234,15 @@ impl<'a> Resolver<'a> {
         let Launch { kernel, supplied, wishes, .. } = self.launch;
         let forced = wishes[index].path;
         // A kernel does not see its own stores to tiles, and plain loads cannot reach them.
-        let needs_linear = ty.access == Access::ReadWrite || forced == Some(Path::Software);
-        let placement = if needs_linear { texture.untiled()? } else { texture.placement() };
+        let cannot_store = || !texture.placement().offer().ways.intersects(Ways::SURFACE | Ways::MEMORY);
+        let needs_linear = ty.access == Access::ReadWrite
+            || ty.access == Access::Write && cannot_store()
+            || forced == Some(Path::Software);
+        let placement = if needs_linear {
+            texture.untiled().map_err(|error| error.about(format_args!("`{}`", self.name(index))))?
+        } else {
+            texture.placement()
+        };
         self.claims.add_texture(self.name(index), &placement, ty.access != Access::Read);
         let planned = self.decisions.len();
         loop {
@@ -232,13 +260,22 @@ impl<'a> Resolver<'a> {
 
     fn table(&mut self, index: usize, kind: &BindingKind, table: &Table) -> Result<(Bound, Passed)> {
         let kernel = &self.launch.kernel;
-        let snapshot = table.snapshot()?;
+        let (snapshot, target) = (table.snapshot()?, self.launch.device.driver().target());
         let mut ways = Ways::empty();
         for (number, slot) in snapshot.slots.iter().enumerate() {
             let problem = match (kind, slot) {
                 (BindingKind::Texture(ty), Some(slot)) => {
                     self.claims.add_texture(self.name(index), &slot.placement, false);
-                    ways |= slot.placement.offer().ways;
+                    match &slot.mirror {
+                        Some(mirror) => self.mirrors.push(mirror.clone()),
+                        None => ways |= slot.placement.offer().ways,
+                    }
+                    if !target.has_f64 && slot.texture.format().component() == Component::F64 {
+                        let name = self.name(index);
+                        return Err(Error::unsupported(format!(
+                            "slot {number} of `{name}` needs f64, which this device lacks and `cpu` has"
+                        )));
+                    }
                     slot.texture.mismatch(ty)
                 }
                 (BindingKind::Sampler { comparison, .. }, Some(slot)) => {
@@ -253,8 +290,9 @@ impl<'a> Resolver<'a> {
         let choice = planning::decide_at_run_time(ways);
         self.decisions
             .extend(planning::uses_of(kernel, index).map(|pair| (pair, choice.path, choice.reason)));
+        let arena = snapshot.arena.as_ref().map_or(0, |arena| arena.address);
         let passed =
-            Passed::Memory { address: snapshot.records.address, length: snapshot.slots.len() as u64 };
+            Passed::Table { records: snapshot.records.address, slots: snapshot.slots.len() as u64, arena };
         self.held.push(Box::new(snapshot));
         Ok((Bound::Table, passed))
     }
@@ -270,14 +308,23 @@ impl<'a> Resolver<'a> {
                 Extent::Indirect(counts) => Some(counts.address),
                 Extent::Invocations(_) => None,
             },
-            Argument::Address(index) | Argument::Length(index) | Argument::Image(index, _) => {
-                match (argument, passed[index as usize]) {
-                    (Argument::Address(_), Passed::Memory { address, .. }) => Some(address),
-                    (Argument::Length(_), Passed::Memory { length, .. }) => Some(length),
-                    (Argument::Image(_, field), Passed::Image(image)) => Some(image.field(field)),
-                    _ => None,
-                }
-            }
+            Argument::Address(log::BINDING) => Some(self.log.insert(Log::new(device)?).0.address),
+            Argument::Address(index)
+            | Argument::Length(index)
+            | Argument::Arena(index)
+            | Argument::Image(index, _) => match (argument, passed[index as usize]) {
+                (
+                    Argument::Address(_),
+                    Passed::Memory { address, .. } | Passed::Table { records: address, .. },
+                ) => Some(address),
+                (Argument::Arena(_), Passed::Table { arena, .. }) => Some(arena),
+                (
+                    Argument::Length(_),
+                    Passed::Memory { length, .. } | Passed::Table { slots: length, .. },
+                ) => Some(length),
+                (Argument::Image(_, field), Passed::Image(image)) => Some(image.field(field)),
+                _ => None,
+            },
             Argument::Border(index, channel, ty) => match &supplied[index as usize] {
                 Supplied::Sampler(sampler) => Some(ty.encode(sampler.border()[usize::from(channel)])),
                 _ => None,

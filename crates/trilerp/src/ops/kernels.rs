@@ -47,7 +47,7 @@ impl Variant {
              alias Real = {real};
              var source: texture_{axes}d<f32>;
              fn blend(texel: vec3i, fraction: vec3<Real>) -> vec4<Real> {{
-                 return trilerp_sample_{axes}d{suffix}(source, filtering, texel.{used}, fraction.{used});
+                 return trilerp_sample_{axes}d{suffix}(source, its_sampler, texel.{used}, fraction.{used});
              }}
              {declarations}\n{point}\n{body}"
         );

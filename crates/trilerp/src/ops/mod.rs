@@ -50,7 +50,7 @@ fn start(launch: LaunchBuilder, source: &Texture, sampler: Sampler) -> Result<St
     if sampler.state().compare.is_some() {
         return Err(Error::invalid(format!("cannot resample with `{sampler}`, which has a comparison")));
     }
-    let mut launch = launch.bind("source", &as_floats(source)?).bind("filtering", sampler).prepare()?;
+    let mut launch = launch.bind("source", &as_floats(source)?).bind("its_sampler", sampler).prepare()?;
     Ok(Started { explanations: launch.explain()?, event: launch.run()? })
 }
 

@@ -5,7 +5,7 @@ alias Point = vec3<f64>;
 // The farthest texel that the sampler's core takes: 2^31 - 128.
 const REACH = Point(2147483520.0);
 
-var filtering: sampler;
+var its_sampler: sampler;
 
 fn sample_at(point: Point) -> vec4<Real> {
     let near = clamp(select(Point(), point, point == point), -REACH, REACH);

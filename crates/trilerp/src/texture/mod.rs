@@ -17,6 +17,7 @@ pub use view::View;
 
 use crate::buffer::Bytes;
 use crate::driver::Shape;
+use crate::pool::Allocation;
 use crate::{Device, Error, ErrorKind, Format, Pod, Result, Size};
 
 /// Kernels index texels with `i32`, and a filter reaches two texels past the one that holds the point.
@@ -162,7 +163,8 @@ impl Device {
 
     /// Lays levels out from address 0, aligned for the texture unit, and gives the bytes that they need.
     fn lay_out(&self, format: Format, sizes: &[[u64; 3]]) -> Result<(Vec<Strided>, u64)> {
-        let unit = self.driver().target().texture_unit.as_ref().filter(|unit| unit.fetches(format));
+        let unit = self.driver().target().texture_unit.as_ref();
+        let unit = unit.filter(|unit| unit.reads_linear_memory() && !unit.ways(format).is_empty());
         let (base, row) = unit.map_or((16, 1), |unit| (unit.base_alignment, unit.pitch_alignment));
         let (mut levels, mut end) = (Vec::new(), 0);
         for &size in sizes {
@@ -191,6 +193,15 @@ impl Texture {
     fn new(device: &Device, format: Format, size: Size, layered: bool, placement: Placement) -> Self {
         let placement = Mutex::new(Arc::new(placement));
         Self(Arc::new(Shared { device: device.clone(), format, size, layered, placement }))
+    }
+
+    pub(crate) fn over_tiles(
+        device: &Device,
+        allocation: Arc<Allocation>,
+        format: Format,
+        size: Size,
+    ) -> Self {
+        Self::new(device, format, size, false, Placement::tiled(device, allocation, format, size))
     }
 
     /// The device that holds it.
@@ -227,6 +238,12 @@ impl Texture {
         let moved = self.device().allocate_texture(options, Bytes::new)?.placement();
         let mut epoch = self.device().0.epoch.lock();
         let mut placement = self.0.placement.lock();
+        if placement.allocation.is_shared() {
+            return Err(Error::unsupported(
+                "a texture that is shared with wgpu cannot have views, be read and written at once, or be stored to in a \
+                 format that wgpu cannot store: copy it to another, or use a buffer",
+            ));
+        }
         if placement.is_tiled() {
             transfer::copy_whole(self.device(), &moved, &placement)?;
             *placement = moved;

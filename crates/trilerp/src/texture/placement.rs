@@ -17,7 +17,7 @@ pub(crate) struct Placement {
     device: Device,
     pub allocation: Arc<Allocation>,
     pub format: Format,
-    axes: usize,
+    pub axes: usize,
     pub size: [u64; 3],
     /// Empty for tiles.
     levels: Vec<Strided>,
@@ -108,6 +108,11 @@ impl Placement {
         self.levels.iter().map(|level| footprint(level, self.format))
     }
 
+    /// One for each level, with the objects that have been made so far.
+    pub fn images(&self) -> Vec<Image> {
+        self.objects.lock().images.clone()
+    }
+
     pub fn offer(&self) -> Offer {
         self.objects.lock().offer
     }
@@ -143,6 +148,9 @@ impl Placement {
             wide: !all(&|level| footprint(level, format).span() <= u32::MAX.into()),
             stacked: self.axes == 3 && !self.is_tiled(),
             mipmapped: self.levels.len() > 1,
+            typed: self.is_tiled()
+                && self.device.driver().target().texture_unit.iter().any(|unit| unit.typed),
+            optional_objects: false,
         }
     }
 

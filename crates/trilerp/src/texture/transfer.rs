@@ -122,7 +122,7 @@ impl Texture {
         }
         let (corner, source_corner) = (self.check_box(origin, size)?, source.check_box(source_origin, size)?);
         let (to, from) = (self.placement(), source.placement());
-        let apart = to.allocation.handle != from.allocation.handle;
+        let apart = !to.allocation.overlaps(&from.allocation);
         if apart && let Some(from_site) = from.site(source_corner) {
             let copy =
                 |site| self.device().driver().copy(site, from_site, extent(self.format(), size.padded(1)));

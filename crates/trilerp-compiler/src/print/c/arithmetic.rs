@@ -94,4 +94,3 @@ fn operator(op: Pure, ty: Scalar) -> String {
         _ => format!("$0 {symbol} $1"),
     }
 }
-

@@ -66,7 +66,10 @@ fn atomic(atomic: Atomic, ty: Scalar, Pointer { text, space, .. }: &Pointer, ope
             return format!("atomic_add_f32(({space}f32*){text}, {})", operands[0]);
         }
         Atomic::Exchange if ty == Scalar::F32 => {
-            return format!("__uint_as_float(atomicExch(({space}u32*){text}, __float_as_uint({})))", operands[0]);
+            return format!(
+                "__uint_as_float(atomicExch(({space}u32*){text}, __float_as_uint({})))",
+                operands[0]
+            );
         }
         Atomic::Exchange => "Exch".to_owned(),
         Atomic::CompareExchange => "CAS".to_owned(),
@@ -93,7 +96,9 @@ impl Printer<'_> {
     /// A pointer to the bytes at an address, which lies in the allocation that `window` names.
     fn global_bytes(&self, address: &str, window: Argument) -> String {
         match self.dialect.has_spaces {
-            true => format!("(r{} + ({address} & {:#x}))", self.offset_of(window), (1_u64 << OFFSET_BITS) - 1),
+            true => {
+                format!("(r{} + ({address} & {:#x}))", self.offset_of(window), (1_u64 << OFFSET_BITS) - 1)
+            }
             false => format!("global_bytes({address})"),
         }
     }
@@ -101,7 +106,12 @@ impl Printer<'_> {
     pub(super) fn constants(&mut self) {
         for (id, memory) in self.function.used_memories() {
             let Space::Constant(bytes) = &memory.space else { continue };
-            self.out.open(&format!("\n{} {} u32 m{}[] =", self.dialect.aligned, self.dialect.constant, id.index()));
+            self.out.open(&format!(
+                "\n{} {} u32 m{}[] =",
+                self.dialect.aligned,
+                self.dialect.constant,
+                id.index()
+            ));
             for row in bytes.chunks(32) {
                 let word = |bytes: &[u8]| {
                     format!("{:#x},", bytes.iter().rfold(0, |word, &byte| word << 8 | u32::from(byte)))
@@ -114,7 +124,8 @@ impl Printer<'_> {
 
     pub(super) fn variables(&mut self) {
         for (id, memory) in self.function.used_memories() {
-            let (id, bytes, aligned) = (id.index(), memory.ty.size.next_multiple_of(16), self.dialect.aligned);
+            let (id, bytes, aligned) =
+                (id.index(), memory.ty.size.next_multiple_of(16), self.dialect.aligned);
             let space = self.qualifier(&memory.space);
             let line = match memory.space {
                 Space::Private => format!("{aligned} char m{id}[{bytes}];"),
@@ -124,7 +135,10 @@ impl Printer<'_> {
                 }
                 Space::Buffer { binding, .. } => {
                     let address = Argument::Address(binding);
-                    format!("{space}char* const m{id} = {};", self.global_bytes(&self.argument(address), address))
+                    format!(
+                        "{space}char* const m{id} = {};",
+                        self.global_bytes(&self.argument(address), address)
+                    )
                 }
                 Space::Constant(_) => continue,
             };
@@ -145,7 +159,8 @@ impl Printer<'_> {
                 let (pointer, values) = (self.place(place, texts), &texts[1 + place.strides().count()..]);
                 match instruction.op {
                     Op::Atomic(kind, _) => {
-                        let assignment = results.first().map_or(String::new(), |result| format!("{result} = "));
+                        let assignment =
+                            results.first().map_or(String::new(), |result| format!("{result} = "));
                         format!("{assignment}{};", atomic(kind, place.scalar, &pointer, values))
                     }
                     Op::Load(_) => self.load(&pointer, place.scalar, &results),
@@ -164,8 +179,12 @@ impl Printer<'_> {
         let memory = &self.function.memories[id.index()];
         let (name, words, threads) = (id.index(), memory.ty.size.div_ceil(4), self.program.threads());
         match self.qualifier(&memory.space) {
-            _ if memory.space == Space::Private => format!("for (u32 i = 0; i < {}; i++) m{name}[i] = 0;", memory.ty.size),
-            space => format!("for (u32 i = (threadIdx).x; i < {words}; i += {threads}) (({space}u32*)m{name})[i] = 0;"),
+            _ if memory.space == Space::Private => {
+                format!("for (u32 i = 0; i < {}; i++) m{name}[i] = 0;", memory.ty.size)
+            }
+            space => format!(
+                "for (u32 i = (threadIdx).x; i < {words}; i += {threads}) (({space}u32*)m{name})[i] = 0;"
+            ),
         }
     }
 
@@ -180,7 +199,11 @@ impl Printer<'_> {
             Space::Buffer { .. } | Space::Workgroup => Sharing::Racy,
             _ => Sharing::Neither,
         };
-        Pointer { text: format!("(({space}char*)m{}{steps} + {})", place.memory.index(), place.offset()), space, sharing }
+        Pointer {
+            text: format!("(({space}char*)m{}{steps} + {})", place.memory.index(), place.offset()),
+            space,
+            sharing,
+        }
     }
 
     /// Another thread could change an index between its check and its use, so a racy integer is read just once.
@@ -190,8 +213,16 @@ impl Printer<'_> {
         let load = |(offset, results): (u32, &[String])| {
             let name = vector_name(ty, results.len());
             let pointer = format!("({volatile}{space}{name}*)({text} + {offset})");
-            let value = if *sharing == Sharing::ReadOnly { format!("load_only({pointer})") } else { format!("*{pointer}") };
-            if let [result] = results { format!("{result} = {value};") } else { unpack(&name, &value, results) }
+            let value = if *sharing == Sharing::ReadOnly {
+                format!("load_only({pointer})")
+            } else {
+                format!("*{pointer}")
+            };
+            if let [result] = results {
+                format!("{result} = {value};")
+            } else {
+                unpack(&name, &value, results)
+            }
         };
         let pinned = results.iter().filter(|_| may_index && !self.dialect.has_spaces);
         let pins = pinned.map(|result| format!("{result} = ({ty})pinned(({}){result});", ty.unsigned()));
@@ -219,11 +250,17 @@ impl Printer<'_> {
         // These types stand for any one byte, and any two.
         let unit = |bytes: u8| [Scalar::Bool, Scalar::F16, Scalar::U32][bytes.min(4).ilog2() as usize];
         match texel {
-            Texel::Load { bytes, skip, mutable, window } => {
-                self.load(&at(skip, window, if mutable { Sharing::Racy } else { Sharing::ReadOnly }), unit(bytes), results)
+            Texel::Load { bytes, skip, mutable, window } => self.load(
+                &at(skip, window, if mutable { Sharing::Racy } else { Sharing::ReadOnly }),
+                unit(bytes),
+                results,
+            ),
+            Texel::Store { bytes, skip, window } => {
+                self.store(&at(skip, window, Sharing::Racy), unit(bytes), &texts[2..])
             }
-            Texel::Store { bytes, skip, window } => self.store(&at(skip, window, Sharing::Racy), unit(bytes), &texts[2..]),
-            Texel::Atomic { op, ty, window } => atomic(Atomic::Update(op), ty, &at(0, window, Sharing::Racy), &texts[2..]) + ";",
+            Texel::Atomic { op, ty, window } => {
+                atomic(Atomic::Update(op), ty, &at(0, window, Sharing::Racy), &texts[2..]) + ";"
+            }
             _ => {
                 let (mut texts, image) = (texts.to_vec(), self.images.get(&instruction.operands[1]));
                 if let Some(image) = image {

@@ -6,7 +6,9 @@ mod memory;
 use rustc_hash::FxHashMap;
 
 use super::{Dialect, KERNEL_NAME, Lines, fill, images, passes_arguments_in_buffer};
-use crate::ir::{Argument, Construct, Control, Function, Id, Instruction, Jump, Label, Op, Region, Statement, Value};
+use crate::ir::{
+    Argument, Construct, Control, Function, Id, Instruction, Jump, Label, Op, Region, Statement, Value,
+};
 use crate::record::ImageField;
 use crate::{Program, Resource, ResourceKind};
 
@@ -21,7 +23,11 @@ struct Printer<'a> {
 }
 
 pub(super) fn kernel(program: &Program, dialect: &Dialect) -> String {
-    definition(program, dialect, &format!("{} {KERNEL_NAME}", fill(dialect.kernel, &[program.threads().to_string()])))
+    definition(
+        program,
+        dialect,
+        &format!("{} {KERNEL_NAME}", fill(dialect.kernel, &[program.threads().to_string()])),
+    )
 }
 
 /// The struct `Arguments`, and a function that takes it, then its parameters, then a reference for each result.
@@ -69,7 +75,11 @@ impl<'a> Printer<'a> {
     }
 
     fn argument(&self, argument: Argument) -> String {
-        format!("arguments{}at{}", if self.has_argument_buffer() { "->" } else { "." }, self.offset_of(argument))
+        format!(
+            "arguments{}at{}",
+            if self.has_argument_buffer() { "->" } else { "." },
+            self.offset_of(argument)
+        )
     }
 
     fn arguments(&mut self) {
@@ -97,13 +107,17 @@ impl<'a> Printer<'a> {
         let resources = self.program.resources.iter().map(|resource| {
             let ty = match resource.kind {
                 ResourceKind::Memory { .. } => "__global char* restrict".to_owned(),
-                ResourceKind::Image { field: ImageField::Surface, axes, .. } => format!("__write_only image{axes}d_t"),
+                ResourceKind::Image { field: ImageField::Surface, axes, .. } => {
+                    format!("__write_only image{axes}d_t")
+                }
                 ResourceKind::Image { axes, .. } => format!("__read_only image{axes}d_t"),
             };
             format!("{ty} r{}", self.offset_of(resource.argument))
         });
         let Function { parameters, returns, .. } = self.function;
-        let takes = parameters.iter().map(|&value| format!("const {} {}", self.function.ty(value), self.value(value)));
+        let takes = parameters
+            .iter()
+            .map(|&value| format!("const {} {}", self.function.ty(value), self.value(value)));
         let gives = returns.iter().enumerate().map(|(index, ty)| format!("{ty}& out{index}"));
         [arguments.to_owned()].into_iter().chain(resources).chain(takes).chain(gives).collect()
     }
@@ -208,12 +222,18 @@ impl<'a> Printer<'a> {
             Op::Ballot => {
                 let [low, high] = [0, 1].map(|index| self.value(results[index]));
                 self.out.line(&format!("const u64 both_{low} = ballot({});", texts[0]));
-                return self.out.line(&format!("const u32 {low} = (u32)both_{low}, {high} = (u32)(both_{low} >> 32);"));
+                return self
+                    .out
+                    .line(&format!("const u32 {low} = (u32)both_{low}, {high} = (u32)(both_{low} >> 32);"));
             }
             Op::Barrier => return self.out.line("__syncthreads();"),
             Op::Id(_) | Op::Call(_) => unreachable!("{op:?} is replaced before printing"),
             _ => return self.guarded(instruction, &texts),
         };
-        self.out.line(&format!("const {} {} = {expression};", self.function.ty(results[0]), self.value(results[0])));
+        self.out.line(&format!(
+            "const {} {} = {expression};",
+            self.function.ty(results[0]),
+            self.value(results[0])
+        ));
     }
 }

@@ -61,7 +61,9 @@ pub(super) fn template(op: Pure, ty: Scalar, second: Option<u64>, are_same: bool
         Pure::LeadingZeros => on_bits("countLeadingZeros"),
         Pure::ReverseBits => on_bits("reverseBits"),
         Pure::Convert(to) if ty == Scalar::F16 || to == Scalar::F16 => call(&format!("{ty}_to_{to}")),
-        Pure::Convert(to) if ty.is_float() && to.is_integer() => format!("select({to}($0), {to}(), is_nan_{ty}($0))"),
+        Pure::Convert(to) if ty.is_float() && to.is_integer() => {
+            format!("select({to}($0), {to}(), is_nan_{ty}($0))")
+        }
         // SPIR-V widens by the sign of the result, not of the operand.
         Pure::Convert(Scalar::U64) if ty == Scalar::I32 => "u64(i64($0))".to_owned(),
         Pure::Convert(Scalar::I64) if ty == Scalar::U32 => "i64(u64($0))".to_owned(),

@@ -48,11 +48,14 @@ impl<'a> Printer<'a> {
         let Some(jump) = &region.jump else { return };
         // A loop's parameters change all at once, so each is read first.
         let receivers = self.label_values[jump.target.index()];
-        for (position, &value) in jump.values.iter().enumerate().filter(|(_, value)| receivers.contains(value)) {
+        for (position, &value) in
+            jump.values.iter().enumerate().filter(|(_, value)| receivers.contains(value))
+        {
             self.out.line(&format!("let passed{position} = {};", self.value(value)));
         }
         for (position, (&receiver, &value)) in receivers.iter().zip(&jump.values).enumerate() {
-            let value = if receivers.contains(&value) { format!("passed{position}") } else { self.value(value) };
+            let value =
+                if receivers.contains(&value) { format!("passed{position}") } else { self.value(value) };
             self.out.line(&format!("{} = {value};", self.value(receiver)));
         }
         if jump.target != owner {
@@ -76,7 +79,8 @@ impl<'a> Printer<'a> {
     }
 
     fn escape(&mut self, target: Label) {
-        let escapes = &mut self.open.last_mut().expect("a label that no step reaches lies further out").escapes;
+        let escapes =
+            &mut self.open.last_mut().expect("a label that no step reaches lies further out").escapes;
         if !escapes.contains(&target) {
             escapes.push(target);
         }
@@ -122,7 +126,9 @@ impl<'a> Printer<'a> {
         let mut goes_further = false;
         for &target in escapes {
             match self.step_to(target) {
-                Some(step) => self.out.line(&format!("if pending == {}u {{ pending = 0u; {step} }}", target.index())),
+                Some(step) => {
+                    self.out.line(&format!("if pending == {}u {{ pending = 0u; {step} }}", target.index()))
+                }
                 None => {
                     self.escape(target);
                     goes_further = true;

@@ -122,7 +122,11 @@ impl Spot {
 
     /// Its bits, out of those of its cell.
     fn within(&self, whole: &str) -> String {
-        if self.is_part() { format!("u32(({whole} >> {}) & {})", self.shift, self.mask()) } else { whole.to_owned() }
+        if self.is_part() {
+            format!("u32(({whole} >> {}) & {})", self.shift, self.mask())
+        } else {
+            whole.to_owned()
+        }
     }
 
     /// What keeps the rest of the cell, and these bits in their place.
@@ -155,7 +159,9 @@ impl Spot {
             return format!("let seen = {};", from_bits(ty, &format!("atomic{name}(&{cell}, {operand})")));
         }
         let value = match atomic {
-            Atomic::Update(op) => fill(&template(op, ty, None, false), &["seen".to_owned(), operands[0].clone()]),
+            Atomic::Update(op) => {
+                fill(&template(op, ty, None, false), &["seen".to_owned(), operands[0].clone()])
+            }
             Atomic::CompareExchange => format!("select(seen, {}, seen == {})", operands[1], operands[0]),
             _ => operands[0].clone(),
         };
@@ -227,8 +233,12 @@ impl Printer<'_> {
             Space::Constant(_) => format!("{}u", self.constant_starts[&place.memory]),
             Space::Private | Space::Workgroup => "0u".to_owned(),
         };
-        let steps = indices.iter().zip(place.strides()).map(|(index, stride)| format!(" + {index} * {stride}u"));
-        (array_of(self.program, place.memory), format!("{start}{} + {}u", steps.collect::<String>(), place.offset()))
+        let steps =
+            indices.iter().zip(place.strides()).map(|(index, stride)| format!(" + {index} * {stride}u"));
+        (
+            array_of(self.program, place.memory),
+            format!("{start}{} + {}u", steps.collect::<String>(), place.offset()),
+        )
     }
 
     /// The statements of an instruction that touches memory. `texts` are its operands after the guard.
@@ -258,11 +268,15 @@ impl Printer<'_> {
                 let update = self.spot(array, "at", 0, bytes).update(atomic, ty, values);
                 [update].into_iter().chain(results.iter().map(|result| format!("{result} = seen;"))).collect()
             }
-            _ if results.is_empty() => {
-                values.iter().zip(skips()).map(|(value, skip)| self.write(array, skip, bytes, &to_bits(ty, value))).collect()
-            }
+            _ if results.is_empty() => values
+                .iter()
+                .zip(skips())
+                .map(|(value, skip)| self.write(array, skip, bytes, &to_bits(ty, value)))
+                .collect(),
             _ => {
-                let load = |(result, skip)| format!("{result} = {};", from_bits(ty, &self.read(array, "at", skip, bytes)));
+                let load = |(result, skip)| {
+                    format!("{result} = {};", from_bits(ty, &self.read(array, "at", skip, bytes)))
+                };
                 results.iter().zip(skips()).map(load).collect()
             }
         };

@@ -10,7 +10,9 @@ mod memory;
 use rustc_hash::FxHashMap;
 
 use super::{KERNEL_NAME, Lines, fill, images};
-use crate::ir::{Argument, Function, Id, Instruction, Label, MemoryId, Node, Op, Scalar, Space, Texel, Value};
+use crate::ir::{
+    Argument, Function, Id, Instruction, Label, MemoryId, Node, Op, Scalar, Space, Texel, Value,
+};
 use crate::record::ImageField;
 use crate::{Error, Program, Resource, ResourceKind, Result};
 use arithmetic::{constant_declaration, constant_name, template, type_name};
@@ -144,18 +146,25 @@ impl Printer<'_> {
             declarations.push(match kind {
                 // wgpu refuses to bind one buffer both to read and to write, even for parts that lie apart.
                 ResourceKind::Memory { .. } => {
-                    format!("var<storage, read_write> {name}: array<{}>", self.cells(Array::Window(argument)).name())
+                    format!(
+                        "var<storage, read_write> {name}: array<{}>",
+                        self.cells(Array::Window(argument)).name()
+                    )
                 }
                 ResourceKind::Image { field: ImageField::Surface, format, axes } => {
                     format!("var {name}: texture_storage_{axes}d<{format}, write>")
                 }
-                ResourceKind::Image { format, axes, .. } => format!("var {name}: texture_{axes}d<{}>", format.sample_type()),
+                ResourceKind::Image { format, axes, .. } => {
+                    format!("var {name}: texture_{axes}d<{}>", format.sample_type())
+                }
             });
         }
         for (binding, declaration) in declarations.iter().enumerate() {
             self.out.line(&format!("@group(0) @binding({binding}) {declaration};"));
         }
-        for (id, memory) in self.function.used_memories().filter(|(_, memory)| memory.space == Space::Workgroup) {
+        for (id, memory) in
+            self.function.used_memories().filter(|(_, memory)| memory.space == Space::Workgroup)
+        {
             let cells = self.cells(Array::Variable(id));
             let (id, count) = (id.index(), cells.count(memory.ty.size));
             self.out.line(&format!("var<workgroup> m{id}: array<{}, {count}>;", cells.name()));
@@ -184,8 +193,13 @@ impl Printer<'_> {
                 self.out.line(&constant_declaration(ty, bits));
             }
         }
-        for (id, memory) in self.function.used_memories().filter(|(_, memory)| memory.space == Space::Private) {
-            self.out.line(&format!("var m{}: array<u32, {}>;", id.index(), Cells::Plain.count(memory.ty.size)));
+        for (id, memory) in self.function.used_memories().filter(|(_, memory)| memory.space == Space::Private)
+        {
+            self.out.line(&format!(
+                "var m{}: array<u32, {}>;",
+                id.index(),
+                Cells::Plain.count(memory.ty.size)
+            ));
         }
         self.region(&self.function.body, Label::EXIT);
         self.out.close("}");
@@ -194,18 +208,24 @@ impl Printer<'_> {
     fn instruction(&mut self, instruction: &Instruction) {
         const BARRIER: &str = "workgroupBarrier(); storageBarrier();";
         let Instruction { op, operands, results, .. } = instruction;
-        let [texts, names] = [operands, results].map(|values| Vec::from_iter(values.iter().map(|&value| self.value(value))));
+        let [texts, names] =
+            [operands, results].map(|values| Vec::from_iter(values.iter().map(|&value| self.value(value))));
         let expression = match *op {
             Op::Pure(op) => {
                 let second = operands.get(1).and_then(|&value| self.function.constant(value));
-                fill(&template(op, self.function.ty(operands[0]), second, operands.get(1) == operands.first()), &texts)
+                fill(
+                    &template(op, self.function.ty(operands[0]), second, operands.get(1) == operands.first()),
+                    &texts,
+                )
             }
             Op::Argument(argument) => self.argument(argument),
             Op::Id(Id::Block(axis)) => format!("block[{axis}]"),
             Op::Id(Id::Thread(0)) => "thread".to_owned(),
             Op::Barrier => return self.out.line(BARRIER),
             Op::Any => {
-                self.out.line("workgroupBarrier(); if thread == 0u { atomicStore(&votes, 0u); } workgroupBarrier();");
+                self.out.line(
+                    "workgroupBarrier(); if thread == 0u { atomicStore(&votes, 0u); } workgroupBarrier();",
+                );
                 self.out.line(&format!("if {} {{ atomicStore(&votes, 1u); }} workgroupBarrier();", texts[0]));
                 "atomicLoad(&votes) != 0u".to_owned()
             }
@@ -213,9 +233,16 @@ impl Printer<'_> {
             Op::Present => "true".to_owned(),
             Op::Shuffle => format!("subgroupShuffle({}, first_lane + {})", texts[0], texts[1]),
             Op::Ballot => {
-                let (all, mask) = (format!("all_{}", names[0]), u32::MAX >> 32_u32.saturating_sub(self.program.subgroup_width()));
+                let (all, mask) = (
+                    format!("all_{}", names[0]),
+                    u32::MAX >> 32_u32.saturating_sub(self.program.subgroup_width()),
+                );
                 self.out.line(&format!("let {all} = subgroupBallot({});", texts[0]));
-                let high = if self.program.subgroup_width() > 32 { format!("{all}[first_lane / 32u + 1u]") } else { "0u".into() };
+                let high = if self.program.subgroup_width() > 32 {
+                    format!("{all}[first_lane / 32u + 1u]")
+                } else {
+                    "0u".into()
+                };
                 self.out.line(&format!("let {} = {high};", names[1]));
                 format!("({all}[first_lane / 32u] >> (first_lane % 32u)) & {mask}u")
             }
@@ -240,20 +267,32 @@ impl Printer<'_> {
     }
 
     fn texture(&self, texel: Texel, image: Resource, texts: &[String], results: &[String]) -> String {
-        let ResourceKind::Image { field, format, axes } = image.kind else { unreachable!("a handle is an image's") };
-        let (name, (at, words)) = (format!("r{}", self.offset_of(image.argument)), texts.split_at(axes.into()));
+        let ResourceKind::Image { field, format, axes } = image.kind else {
+            unreachable!("a handle is an image's")
+        };
+        let (name, (at, words)) =
+            (format!("r{}", self.offset_of(image.argument)), texts.split_at(axes.into()));
         let at = format!("vec{axes}({})", at.join(", "));
         let read = match texel {
             Texel::Fetch { .. } => format!("bitcast<vec4u>(textureLoad({name}, {at}, 0))"),
-            Texel::Filter { .. } if field == ImageField::Wrapping => format!("textureSampleLevel({name}, wrapping, {at}, 0.0)"),
+            Texel::Filter { .. } if field == ImageField::Wrapping => {
+                format!("textureSampleLevel({name}, wrapping, {at}, 0.0)")
+            }
             Texel::Filter { .. } => {
-                format!("textureSampleLevel({name}, clamping, {at} / vec{axes}f(textureDimensions({name})), 0.0)")
+                format!(
+                    "textureSampleLevel({name}, clamping, {at} / vec{axes}f(textureDimensions({name})), 0.0)"
+                )
             }
             _ => {
-                return format!("textureStore({name}, {at}, bitcast<vec4<{}>>(vec4({})));", format.sample_type(), words.join(", "));
+                return format!(
+                    "textureStore({name}, {at}, bitcast<vec4<{}>>(vec4({})));",
+                    format.sample_type(),
+                    words.join(", ")
+                );
             }
         };
-        let assignments = results.iter().enumerate().map(|(index, result)| format!(" {result} = t[{index}];"));
+        let assignments =
+            results.iter().enumerate().map(|(index, result)| format!(" {result} = t[{index}];"));
         format!("let t = {read};{}", assignments.collect::<String>())
     }
 }

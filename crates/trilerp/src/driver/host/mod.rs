@@ -32,27 +32,16 @@ pub(crate) struct Host {
 }
 
 impl Host {
-    pub fn describe(name: &str) -> DeviceInfo {
+    pub fn describe(name: &str, target: &Target) -> DeviceInfo {
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        DeviceInfo {
-            name: name.to_owned(),
-            description: format!("the interpreter, on {threads} threads of the CPU"),
-            memory_bytes: *MEMORY_BYTES,
-            has_texture_unit: false,
-            problem: None,
-        }
+        let description = format!("the interpreter, on {threads} threads of the CPU");
+        DeviceInfo::new(name.to_owned(), description, *MEMORY_BYTES, target)
     }
 
-    pub fn open(name: &str) -> Result<Self> {
-        Self::new(Self::describe(name), Target::INTERPRETER)
-    }
-
-    pub fn simulating_gpu() -> Result<Self> {
-        let info = DeviceInfo { has_texture_unit: true, ..Self::describe("simulated-gpu") };
-        Self::new(info, Target { resident_blocks: 16, ..Target::CUDA })
-    }
-
-    fn new(info: DeviceInfo, target: Target) -> Result<Self> {
+    /// With a GPU's target, it plans and compiles as that GPU would, and models its texture unit.
+    pub fn open(name: &str, mut target: Target) -> Result<Self> {
+        target.resident_blocks = target.resident_blocks.min(Target::INTERPRETER.resident_blocks);
+        let info = Self::describe(name, &target);
         Ok(Self { info, target, queue: Queue::start()?, next_handle: SPACING.into(), allocated: 0.into() })
     }
 
@@ -63,10 +52,7 @@ impl Host {
 
 /// The address of each row of a box. Tiles are plain rows here.
 fn rows(site: Site, [_, height, depth]: Extent) -> impl Iterator<Item = u64> {
-    let [x, y, z] = site.origin;
-    (z..z + depth).flat_map(move |z| {
-        (y..y + height).map(move |y| site.base + (z * site.rows_per_slice + y) * site.pitch + x)
-    })
+    (0..depth).flat_map(move |z| (0..height).map(move |y| site.row(y, z)))
 }
 
 fn bytes_at(space: &mut AddressSpace, address: u64, len: usize) -> Result<&mut [u8]> {
@@ -93,7 +79,7 @@ impl Driver for Host {
         let take = |used: u64| Some(used + shape.bytes()).filter(|&total| total <= self.info.memory_bytes);
         let memory = Memory::zeroed(shape.bytes() as usize)
             .filter(|_| self.allocated.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).is_ok())
-            .ok_or_else(|| Error::new(ErrorKind::OutOfMemory, "out of memory"))?;
+            .ok_or_else(|| Error::new(ErrorKind::OutOfMemory, "too little is free"))?;
         let address = self.new_handle(shape.bytes());
         self.queue.change(move |space| drop(space.blocks.insert(address, memory)));
         Ok(address)

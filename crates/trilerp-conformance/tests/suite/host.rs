@@ -1,74 +1,25 @@
 //! The suite on the devices that need no GPU, and what only a device of one's own can show.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
 
-use rayon::prelude::*;
-use trilerp::testing::{cuda_to_ptx, simulated_gpu};
-use trilerp::{Device, Explanation, Format, Kernel, Path, Result, Sampler};
-use trilerp_conformance::{Options, Verdict, run};
+use trilerp::testing::{interpreter_with_subgroups, simulated_gpu};
+use trilerp::{Device, Format, Kernel, Result, Sampler};
+use trilerp_conformance::{Options, run};
 
-fn assert_passes(device: &Device) {
-    let summary = run(device, &Options::default(), &|outcome| {
-        if outcome.verdict != Verdict::Passed {
-            eprintln!("{outcome}");
-        }
-    });
-    assert!(summary.is_success(), "{summary}");
-}
+use crate::assert_passes;
 
 #[test]
 fn the_suite_passes_on_the_interpreter() -> Result<()> {
-    assert_passes(&Device::open("interp")?);
+    assert_passes(&Device::open("interp")?, "");
     Ok(())
 }
 
 #[test]
-fn the_suite_passes_on_a_simulated_gpu() -> Result<()> {
-    assert_passes(&simulated_gpu(|_, _| {})?);
-    Ok(())
-}
-
-/// Says what is wrong, if the texture instructions in the PTX contradict the plan.
-fn contradiction(source: &str, plan: &[Explanation]) -> Option<String> {
-    let ptx = match cuda_to_ptx(source) {
-        Ok(ptx) => ptx,
-        Err(error) => return Some(error.to_string()),
-    };
-    let is_texture = |word: &str| ["tex.", "tld4.", "sust."].iter().any(|prefix| word.starts_with(prefix));
-    let uses_unit = ptx.split(|c: char| c.is_whitespace() || c == '{').any(is_texture);
-    let plans_unit = plan.iter().any(|explanation| explanation.path != Path::Software);
-    // A table's kernel holds every path, whichever its slots take today. A size query reads no texel.
-    let either_is_right = if uses_unit {
-        plan.iter().any(|explanation| explanation.reason.contains("table"))
-    } else {
-        plan.iter().any(|explanation| explanation.texture.starts_with("measured_"))
-    };
-    (uses_unit != plans_unit && !either_is_right)
-        .then(|| format!("texture instructions: {uses_unit}, plan: {plan:?}"))
-}
-
-#[test]
-#[ignore = "needs NVRTC: install nvidia-cuda-nvrtc-cu12 with pip, or set TRILERP_NVRTC"]
-fn nvrtc_compiles_every_kernel_as_planned() -> Result<()> {
-    cuda_to_ptx("")?;
-    let programs = Arc::new(Mutex::new(BTreeMap::new()));
-    let collected = programs.clone();
-    assert_passes(&simulated_gpu(move |source, plan| {
-        collected.lock().unwrap().insert(source.to_owned(), plan.to_vec());
-    })?);
-    let programs = std::mem::take(&mut *programs.lock().unwrap());
-    println!("{} distinct kernels", programs.len());
-    for path in [Path::Hardware, Path::Assisted, Path::Software] {
-        assert!(
-            programs.values().flatten().any(|explanation| explanation.path == path),
-            "no kernel takes {path}"
-        );
+fn subgroups_work_at_every_width() -> Result<()> {
+    for width in [1, 4, 8, 16, 64] {
+        assert_passes(&interpreter_with_subgroups(width)?, "subgroups");
     }
-    let problems: Vec<_> =
-        programs.par_iter().filter_map(|(source, plan)| contradiction(source, plan)).collect();
-    assert!(problems.is_empty(), "{}", problems.join("\n"));
     Ok(())
 }
 
@@ -85,7 +36,7 @@ fn a_filter_that_matches_nothing_is_no_success() -> Result<()> {
 fn new_slots_sizes_and_border_colours_compile_nothing() -> Result<()> {
     let compiled = Arc::new(AtomicUsize::new(0));
     let counter = compiled.clone();
-    let device = simulated_gpu(move |_, _| _ = counter.fetch_add(1, Ordering::Relaxed))?;
+    let device = simulated_gpu("sm_90", move |_, _| _ = counter.fetch_add(1, Ordering::Relaxed))?;
     let kernel = Kernel::from_wgsl(
         "enable wgpu_binding_array;
          var images: binding_array<texture_2d<f32>>;
@@ -123,7 +74,7 @@ fn new_slots_sizes_and_border_colours_compile_nothing() -> Result<()> {
 
 #[test]
 fn a_loop_of_temporaries_reuses_their_storage() -> Result<()> {
-    for device in [Device::open("interp")?, simulated_gpu(|_, _| {})?] {
+    for device in [Device::open("interp")?, simulated_gpu("sm_90", |_, _| {})?] {
         let frame = || -> Result<_> {
             let texture = device.zeros_texture([100, 60], Format::RGBA8_UNORM)?;
             device.buffer(&texture.read::<u32>()?)?;

@@ -2,12 +2,16 @@
 
 use cudarc::driver::sys::{self, CUmemorytype::*};
 
-use super::context::{Context, Current, cuda};
+use super::api::call;
+use super::context::{Context, Current};
 use crate::Result;
+use crate::architecture::Vendor;
 use crate::driver::{Extent, Site};
 
 /// The driver refuses to copy boxes whose rows lie further apart.
 const MAX_PITCH: u64 = i32::MAX as u64;
+/// `hipMemcpyDefault`: the addresses say which side is the host.
+const ANY_DIRECTION: std::ffi::c_int = 4;
 
 /// One side of a copy. On the host, `base` is a pointer.
 #[derive(Clone, Copy)]
@@ -33,18 +37,12 @@ impl Side {
         }
     }
 
-    /// The address of a row of the box, in linear memory.
-    fn row(self, y: u64, z: u64) -> u64 {
-        let Site { base, origin, pitch, rows_per_slice, .. } = self.site;
-        base + ((origin[2] + z) * rows_per_slice + origin[1] + y) * pitch + origin[0]
-    }
-
     /// The base and the origin to give the driver, which takes no origin past 32 bits.
     fn start(self) -> (u64, [usize; 3]) {
         if self.site.tiled {
             (self.site.base, self.site.origin.map(|at| at as usize))
         } else {
-            (self.row(0, 0), [0; 3])
+            (self.site.row(0, 0), [0; 3])
         }
     }
 
@@ -53,7 +51,7 @@ impl Side {
         let [x, top, front] = self.site.origin;
         let site = match self.site.tiled {
             true => Site { origin: [x, top + y, front + z], ..self.site },
-            false => Site::packed(self.row(y, z), [bytes, 1, 1]),
+            false => Site::packed(self.site.row(y, z), [bytes, 1, 1]),
         };
         Self { site, ..self }
     }
@@ -70,19 +68,16 @@ pub(super) unsafe fn copy(
     from: Side,
     extent: Extent,
 ) -> Result<()> {
-    let [bytes, height, depth] = extent;
-    let is_gapless = |Side { site, .. }: Side| {
-        !site.tiled
-            && (height * depth == 1 || site.pitch == bytes && (depth == 1 || site.rows_per_slice == height))
-    };
-    if is_gapless(to) && is_gapless(from) {
-        let (target, source, total) = (to.row(0, 0), from.row(0, 0), (bytes * height * depth) as usize);
+    let (&Context { api, stream, .. }, [bytes, height, depth]) = (context, extent);
+    if to.site.is_gapless(extent) && from.site.is_gapless(extent) {
+        let (target, source, total) =
+            (to.site.row(0, 0), from.site.row(0, 0), (bytes * height * depth) as usize);
         // SAFETY: the caller's.
         return unsafe {
             match (to.on_host, from.on_host) {
-                (true, _) => cuda!(cuMemcpyDtoHAsync_v2(target as *mut _, source, total, context.stream)),
-                (_, true) => cuda!(cuMemcpyHtoDAsync_v2(target, source as *const _, total, context.stream)),
-                _ => cuda!(cuMemcpyDtoDAsync_v2(target, source, total, context.stream)),
+                (true, _) => call!(api, download(target, source, total, stream)),
+                (_, true) => call!(api, upload(target, source, total, stream)),
+                _ => call!(api, copy(target, source, total, stream)),
             }
         };
     }
@@ -91,6 +86,20 @@ pub(super) unsafe fn copy(
             // SAFETY: a row of each box lies in that box.
             unsafe {
                 copy(context, _current, to.one_row(y, z, bytes), from.one_row(y, z, bytes), [bytes, 1, 1])
+            }
+        });
+    }
+    if api.vendor == Vendor::Amd {
+        let [to_pitch, from_pitch, bytes, height] =
+            [to.site.pitch, from.site.pitch, bytes, height].map(|n| n as usize);
+        return (0..depth).try_for_each(|z| {
+            let (target, source) = (to.site.row(0, z), from.site.row(0, z));
+            // SAFETY: a slice of each box lies in that box. Under HIP none is tiled.
+            unsafe {
+                call!(
+                    api,
+                    copy_rows(target, to_pitch, source, from_pitch, bytes, height, ANY_DIRECTION, stream)
+                )
             }
         });
     }
@@ -124,5 +133,5 @@ pub(super) unsafe fn copy(
         Depth: depth as usize,
     };
     // SAFETY: the caller's.
-    unsafe { cuda!(cuMemcpy3DAsync_v2(&request, context.stream)) }
+    unsafe { call!(api, copy_box(&request, stream)) }
 }

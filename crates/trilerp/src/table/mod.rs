@@ -1,11 +1,17 @@
 //! Bindless tables.
 
+mod arena;
+
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 use trilerp_compiler::record::{self, SLOT_BYTES};
+
+use arena::Arena;
+pub(crate) use arena::Mirror;
 
 use crate::buffer::Bytes;
 use crate::launch::planning;
@@ -32,6 +38,8 @@ struct Shared {
 struct State {
     slots: Vec<Option<Slot>>,
     records: Option<Bytes>,
+    /// Only on a device with no pointers.
+    arena: Option<Arena>,
     /// The slots whose records may be out of date.
     stale: Option<Range<usize>>,
 }
@@ -42,12 +50,15 @@ pub(crate) struct Slot {
     pub sampler: Sampler,
     /// What its record describes.
     pub placement: Arc<Placement>,
+    /// The copy that its record describes instead, in an arena.
+    pub mirror: Option<Arc<Mirror>>,
 }
 
 /// A table as one launch sees it.
 pub(crate) struct Snapshot {
     pub slots: Vec<Option<Slot>>,
     pub records: Bytes,
+    pub arena: Option<Bytes>,
 }
 
 impl Device {
@@ -109,6 +120,7 @@ impl Table {
             texture: texture.clone(),
             sampler,
             placement: texture.placement(),
+            mirror: None,
         });
         state.mark_stale(index.min(len)..index + 1);
         *epoch += 1;
@@ -125,6 +137,9 @@ impl Table {
                 slot.placement = slot.texture.placement();
                 state.mark_stale(index..index + 1);
             }
+        }
+        if !self.device().driver().target().has_pointers {
+            state.mirror_slots(self.device())?;
         }
         let len = state.slots.len();
         let records = match state.records.clone().filter(|records| records.len as usize >= len * SLOT_BYTES) {
@@ -146,11 +161,44 @@ impl Table {
             records.part((stale.start * SLOT_BYTES) as u64..(stale.end * SLOT_BYTES) as u64).write(&bytes)?;
             state.stale = None;
         }
-        Ok(Snapshot { slots: state.slots.clone(), records })
+        Ok(Snapshot {
+            slots: state.slots.clone(),
+            records,
+            arena: state.arena.as_ref().map(|arena| arena.memory.clone()),
+        })
     }
 }
 
 impl State {
+    /// Gives each stale slot a copy in the arena. A full arena is replaced by one with room to grow.
+    fn mirror_slots(&mut self, device: &Device) -> Result<()> {
+        while !self.fill_arena()? {
+            let placements = self.slots.iter().flatten().map(|slot| &slot.placement);
+            let rooms: FxHashMap<_, _> =
+                placements.map(|placement| (Arc::as_ptr(placement), arena::room_for(placement))).collect();
+            let needed: u64 = rooms.values().sum();
+            self.mark_stale(0..self.slots.len());
+            let roomy =
+                Arena::new(device, if self.arena.take().is_some() { needed + needed / 2 } else { needed });
+            let arena = roomy.or_else(|_| Arena::new(device, needed));
+            self.arena =
+                Some(arena.map_err(|error| {
+                    error.about("on this device a table copies its textures to one buffer")
+                })?);
+        }
+        Ok(())
+    }
+
+    /// False if there is no arena, or no room in it.
+    fn fill_arena(&mut self) -> Result<bool> {
+        let Some(arena) = &mut self.arena else { return Ok(false) };
+        for slot in self.slots[self.stale.clone().unwrap_or_default()].iter_mut().flatten() {
+            let Some(mirror) = arena.mirror(&slot.placement)? else { return Ok(false) };
+            slot.mirror = Some(mirror);
+        }
+        Ok(true)
+    }
+
     fn mark_stale(&mut self, slots: Range<usize>) {
         let stale = self.stale.get_or_insert(slots.clone());
         *stale = stale.start.min(slots.start)..stale.end.max(slots.end);
@@ -160,6 +208,11 @@ impl State {
 impl Slot {
     /// Any sampler may meet any slot, so the record offers every way that the library picks from at run time.
     fn write(&self, bytes: &mut Vec<u8>) -> Result<()> {
+        if let Some(mirror) = &self.mirror {
+            mirror.write(bytes);
+            record::write_sampler(&self.sampler, bytes);
+            return Ok(());
+        }
         loop {
             let ways = planning::decide_at_run_time(self.placement.offer().ways).ways;
             if let Some(image) = self.placement.image(ways)? {

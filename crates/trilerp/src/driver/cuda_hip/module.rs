@@ -3,18 +3,18 @@
 use std::ffi::CString;
 use std::sync::Arc;
 
-use cudarc::driver::sys;
 use trilerp_compiler::Geometry;
 use trilerp_compiler::print::KERNEL_NAME;
 
-use super::context::{Context, Interval, cuda};
+use super::api::{Handle, call};
+use super::context::{Context, Interval};
 use crate::driver::{Executable, Marker};
 use crate::{Error, Result};
 
 pub(super) struct Module {
     context: Arc<Context>,
-    handle: sys::CUmodule,
-    function: sys::CUfunction,
+    handle: Handle,
+    function: Handle,
     argument_bytes: usize,
 }
 
@@ -24,16 +24,16 @@ unsafe impl Send for Module {}
 unsafe impl Sync for Module {}
 
 impl Module {
-    /// `code` is NVRTC's output for a kernel whose one parameter has `argument_bytes`.
+    /// `code` is compiled for a kernel whose one parameter has `argument_bytes`.
     pub fn load(context: &Arc<Context>, code: &[u8], argument_bytes: usize) -> Result<Self> {
         let name = CString::new(KERNEL_NAME).unwrap_or_default();
         let (_current, mut handle) = (context.enter()?, std::ptr::null_mut());
-        // SAFETY: the code is whole, since it comes from NVRTC or passed the cache's checksum.
+        // SAFETY: the code is whole, since it comes from the compiler or passed the cache's checksum.
         unsafe {
-            cuda!(cuModuleLoadData(&mut handle, code.as_ptr().cast()))?;
+            call!(context.api, load_module(&mut handle, code.as_ptr()))?;
             let mut module =
                 Self { context: context.clone(), handle, function: std::ptr::null_mut(), argument_bytes };
-            cuda!(cuModuleGetFunction(&mut module.function, handle, name.as_ptr())).map(|()| module)
+            call!(context.api, find_function(&mut module.function, handle, name.as_ptr())).map(|()| module)
         }
     }
 }
@@ -47,23 +47,15 @@ impl Executable for Module {
         let current = context.enter()?;
         let start = timed.then(|| context.record(&current, true)).transpose()?;
         if !geometry.blocks.contains(&0) {
-            let (mut parameter, none) = (arguments.as_ptr().cast_mut().cast(), std::ptr::null_mut());
+            let (function, stream, parameter, none) =
+                (self.function, context.stream, arguments.as_ptr(), std::ptr::null());
             // SAFETY: the driver copies the parameter before it returns. The kernel checks every index against
             // the lengths in it, and the memory that it names is freed only after the stream has drained.
             unsafe {
-                cuda!(cuLaunchKernel(
-                    self.function,
-                    x,
-                    y,
-                    z,
-                    width,
-                    height,
-                    depth,
-                    0,
-                    context.stream,
-                    &mut parameter,
-                    none
-                ))
+                call!(
+                    context.api,
+                    launch(function, x, y, z, width, height, depth, 0, stream, &parameter, none)
+                )
             }?;
         }
         Ok(Arc::new(Interval { start, end: context.record(&current, timed)? }))
@@ -75,7 +67,7 @@ impl Drop for Module {
         if let Ok(current) = self.context.enter() {
             _ = self.context.synchronize(&current);
             // SAFETY: no launch of it is pending, and none can start.
-            _ = unsafe { sys::cuModuleUnload(self.handle) };
+            _ = unsafe { (current.api.unload_module)(self.handle) };
         }
     }
 }

@@ -1,76 +1,143 @@
-//! NVIDIA GPUs, through the driver and NVRTC, both loaded at run time.
+//! NVIDIA's GPUs through CUDA and AMD's through HIP, with the driver and the compiler loaded at run time.
 
+mod amd;
+mod api;
 mod context;
 mod copy;
-mod discovery;
+mod gpu;
 mod module;
+mod nvidia;
 mod nvrtc;
+mod rtc;
 mod texture;
 
 use std::collections::VecDeque;
+use std::ffi::c_void;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cudarc::driver::sys;
 use parking_lot::Mutex;
 use trilerp_compiler::{Format, Geometry, Program, Target, print};
 
 use super::cache::Cache;
 use super::{Backing, Driver, Executable, Extent, Marker, Purpose, Shape, Site};
+use crate::architecture::{Architecture, Vendor};
 use crate::{DeviceInfo, Result};
-use context::{Context, Current, Event, Interval, cuda};
+use api::call;
+use context::{Context, Current, Event, Interval};
 use copy::Side;
-pub(crate) use discovery::list;
+use gpu::Gpu;
+pub(crate) use gpu::list;
 use module::Module;
 
-pub(crate) struct Cuda {
+/// `CU_POINTER_ATTRIBUTE_MEMORY_TYPE`
+const MEMORY_TYPE: std::ffi::c_int = 2;
+
+pub(crate) struct Runtime {
     context: Arc<Context>,
-    info: DeviceInfo,
-    target: Target,
-    nvrtc: &'static nvrtc::Nvrtc,
-    architecture: String,
+    gpu: Gpu,
     cache: Cache,
+    precompiled: Option<Cache>,
     /// Texture objects that wait, the oldest first, for the launches that may use them.
     retired: Mutex<VecDeque<(Event, u64, Purpose)>>,
 }
 
-pub(crate) fn compile_to_ptx(source: &str) -> Result<String> {
-    let nvrtc = nvrtc::find(|_| true)?;
-    // Only machine code shows that the assembler takes the source's inline PTX.
-    nvrtc.compile(source, "sm_90")?;
-    Ok(String::from_utf8_lossy(&nvrtc.compile(source, "compute_90")?).trim_end_matches('\0').to_owned())
+/// The paths in `folder` that match, the last in order first.
+fn matching(folder: &Path, pattern: &str) -> Vec<PathBuf> {
+    let pattern = format!("{}/{pattern}", glob::Pattern::escape(&folder.to_string_lossy()));
+    let mut paths: Vec<_> = glob::glob(&pattern).into_iter().flatten().flatten().collect();
+    paths.reverse();
+    paths
 }
 
-impl Cuda {
-    pub fn open(index: usize) -> Result<Self> {
-        let found = discovery::Gpu::find(index).and_then(|gpu| Ok((gpu.compiler()?, gpu)));
-        let ((nvrtc, architecture), gpu) =
-            found.map_err(|error| error.about("cuda cannot be used, but cpu can"))?;
-        let (context, target) = (Context::new(gpu.device)?, gpu.target()?);
-        let mut cuda = Self {
-            context,
-            info: gpu.info,
-            target,
-            nvrtc,
-            architecture,
-            cache: Cache::new(),
-            retired: Mutex::default(),
-        };
-        let gathers_pitched = cuda.can_gather_pitched()?;
-        cuda.target.texture_unit.iter_mut().for_each(|unit| unit.gathers_pitched = gathers_pitched);
-        Ok(cuda)
+/// Compiles source with the vendor's compiler. It needs no GPU.
+pub(crate) fn compile(source: &str, architecture: &Architecture, options: &[&str]) -> Result<Vec<u8>> {
+    let name = &architecture.name;
+    let knows = |nvrtc: &rtc::Rtc| nvrtc.capabilities().contains(&nvidia::capability(name)).then_some(());
+    let compiler = match architecture.vendor {
+        Vendor::Nvidia => nvrtc::find(name, knows)?.0,
+        Vendor::Amd => amd::hiprtc()?,
+    };
+    compiler.compile(source, name, options)
+}
+
+/// Compiles a program into a folder from which a [`Runtime`] takes it.
+pub(crate) fn precompile(program: &Program, architecture: &Architecture, folder: &Path) -> Result<()> {
+    let vendor = architecture.vendor;
+    let (source, options) = (print::source(program, vendor.dialect()), vendor.options(program.fast_math));
+    let (cache, key) = (Cache::precompiled(folder), [&*source, &architecture.name, &options.join(" ")]);
+    match cache.get(&key) {
+        Some(_) => Ok(()),
+        None => cache.put(&key, &compile(&source, architecture, options)?),
+    }
+}
+
+impl Runtime {
+    /// With `precompiled` kernels, it opens even if there is no compiler.
+    pub fn open(vendor: Vendor, index: usize, precompiled: Option<&Path>) -> Result<Self> {
+        let gpu = Gpu::find(vendor, index)?;
+        Self::new(precompiled, gpu, |gpu| Context::new(gpu.api, gpu.device))
     }
 
-    fn build(&self, source: &str, argument_bytes: usize) -> Result<Module> {
-        let (options, version) = (nvrtc::OPTIONS.join(" "), format!("{:?}", self.nvrtc.version));
-        let key = [source, &self.architecture, &options, &version];
-        let code = self.cache.get_or_compile(&key, || self.nvrtc.compile(source, &self.architecture))?;
-        Module::load(&self.context, &code, argument_bytes)
+    /// # Safety
+    /// `context` must be a CUDA context and `stream` one of its streams, and both must outlive the result.
+    pub unsafe fn adopt(
+        context: *mut c_void,
+        stream: *mut c_void,
+        precompiled: Option<&Path>,
+    ) -> Result<Self> {
+        // SAFETY: the caller's.
+        let context = unsafe { Context::adopt(gpu::driver(Vendor::Nvidia)?.0, context, stream) }?;
+        Self::new(precompiled, Gpu::find(Vendor::Nvidia, context.device as usize)?, |_| Ok(context))
+    }
+
+    fn new(
+        precompiled: Option<&Path>,
+        gpu: Gpu,
+        context: impl FnOnce(&Gpu) -> Result<Arc<Context>>,
+    ) -> Result<Self> {
+        if precompiled.is_none() {
+            gpu.compiler()?;
+        }
+        let (context, precompiled) = (context(&gpu)?, precompiled.map(Cache::precompiled));
+        let mut runtime = Self { context, gpu, cache: Cache::new(), precompiled, retired: Mutex::default() };
+        if runtime.gpu.api.vendor == Vendor::Nvidia {
+            let gathers_pitched = runtime.can_gather_pitched()?;
+            runtime
+                .gpu
+                .target
+                .texture_unit
+                .iter_mut()
+                .for_each(|unit| unit.gathers_pitched = gathers_pitched);
+        }
+        Ok(runtime)
+    }
+
+    /// The context and the stream, under CUDA.
+    pub fn cuda_handles(&self) -> Option<[*mut c_void; 2]> {
+        (self.gpu.api.vendor == Vendor::Nvidia).then_some([self.context.handle, self.context.stream])
+    }
+
+    fn code(&self, program: &Program) -> Result<Vec<u8>> {
+        let vendor = self.gpu.api.vendor;
+        let (source, options) = (print::source(program, vendor.dialect()), vendor.options(program.fast_math));
+        let flags = options.join(" ");
+        let shipped =
+            |architecture: &String| self.precompiled.as_ref()?.get(&[&source, architecture, &flags]);
+        if let Some(code) = self.gpu.architectures.iter().find_map(shipped) {
+            return Ok(code);
+        }
+        let not_shipped = format_args!("this kernel was not precompiled for {}", self.gpu.architectures[0]);
+        let (compiler, architecture) = self.gpu.compiler().map_err(|error| error.about(not_shipped))?;
+        let key = [&*source, architecture, &flags, &compiler.identity];
+        self.cache.get_or_compile(&key, || compiler.compile(&source, architecture, options))
     }
 
     /// CUDA documents gathering for arrays alone, so try it on linear memory before relying on it.
     fn can_gather_pitched(&self) -> Result<bool> {
         const PITCH: usize = 512;
-        let module = self.build(include_str!("gather_check.cu"), 16)?;
+        let module =
+            Module::load(&self.context, concat!(include_str!("gather_check.ptx"), "\0").as_bytes(), 16)?;
         let mut words = [0_u32; 2 * PITCH / 4];
         (words[0], words[1], words[PITCH / 4], words[PITCH / 4 + 1]) = (1, 2, 3, 4);
         let (shape, extent) = (Shape::Linear(size_of_val(&words) as u64), [size_of_val(&words) as u64, 1, 1]);
@@ -118,25 +185,25 @@ impl Cuda {
     }
 }
 
-impl Drop for Cuda {
+impl Drop for Runtime {
     fn drop(&mut self) {
         self.after_draining(|_| {});
     }
 }
 
-impl Driver for Cuda {
+impl Driver for Runtime {
     fn info(&self) -> &DeviceInfo {
-        &self.info
+        &self.gpu.info
     }
 
     fn target(&self) -> &Target {
-        &self.target
+        &self.gpu.target
     }
 
     fn allocate(&self, shape: Shape) -> Result<u64> {
         let current = self.context.enter()?;
         if let Shape::Tiled { format, axes, size } = shape {
-            let most = self.target.texture_unit.as_ref().map_or([0; 2], |unit| unit.max_gather);
+            let most = self.gpu.target.texture_unit.as_ref().map_or([0; 2], |unit| unit.max_gather);
             return texture::create_array(
                 &current,
                 format,
@@ -147,16 +214,16 @@ impl Driver for Cuda {
         }
         let mut address = 0;
         // SAFETY: the context is current, and the output points to a live variable.
-        unsafe { cuda!(cuMemAlloc_v2(&mut address, shape.bytes() as usize)) }?;
+        unsafe { call!(current.api, allocate(&mut address, shape.bytes() as usize)) }?;
         self.clear(address, shape.bytes()).inspect_err(|_| self.free(address, shape)).map(|()| address)
     }
 
     fn free(&self, handle: u64, shape: Shape) {
         // SAFETY: no work is pending, and the owner gives the handle back once.
-        self.after_draining(|_| unsafe {
+        self.after_draining(|Current { api, .. }| unsafe {
             _ = match shape {
-                Shape::Linear(_) => sys::cuMemFree_v2(handle),
-                Shape::Tiled { .. } => sys::cuArrayDestroy(handle as sys::CUarray),
+                Shape::Linear(_) => (api.free)(handle),
+                Shape::Tiled { .. } => (api.destroy_array)(handle),
             };
         });
     }
@@ -177,9 +244,9 @@ impl Driver for Cuda {
 
     fn upload(&self, to: Site, extent: Extent, bytes: &[u8]) -> Result<()> {
         let current = self.context.enter()?;
-        let mut kind = 0_u32;
-        // SAFETY: the caller checked the box. The driver stages pageable memory before it returns, and
-        // page-locked memory, which it knows and reads later, is waited for.
+        let mut kind = u32::MAX;
+        // SAFETY: the caller checked the box. CUDA stages pageable memory, whose kind is 0, before it returns.
+        // Any other copy is waited for.
         unsafe {
             copy::copy(
                 &self.context,
@@ -188,13 +255,12 @@ impl Driver for Cuda {
                 Side::host(bytes.as_ptr(), extent),
                 extent,
             )?;
-            let mut attribute = sys::CUpointer_attribute::CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
-            cuda!(cuPointerGetAttributes(
-                1,
-                &mut attribute,
-                &mut (&raw mut kind).cast(),
-                bytes.as_ptr() as u64
-            ))?;
+            if current.api.vendor == Vendor::Nvidia {
+                call!(
+                    current.api,
+                    pointer_attributes(1, &MEMORY_TYPE, &(&raw mut kind).cast(), bytes.as_ptr() as u64)
+                )?;
+            }
         }
         if kind == 0 { Ok(()) } else { self.context.synchronize(&current) }
     }
@@ -222,13 +288,13 @@ impl Driver for Cuda {
     }
 
     fn clear(&self, address: u64, bytes: u64) -> Result<()> {
-        let _current = self.context.enter()?;
+        let current = self.context.enter()?;
         // SAFETY: as for `copy`.
-        unsafe { cuda!(cuMemsetD8Async(address, 0, bytes as usize, self.context.stream)) }
+        unsafe { call!(current.api, fill(address, 0, bytes as usize, self.context.stream)) }
     }
 
     fn load(&self, program: &Program) -> Result<Box<dyn Executable>> {
-        Ok(Box::new(self.build(&print::source(program, &print::CUDA), program.argument_bytes)?))
+        Ok(Box::new(Module::load(&self.context, &self.code(program)?, program.argument_bytes)?))
     }
 
     fn mark(&self) -> Result<Arc<dyn Marker>> {

@@ -1,8 +1,9 @@
-//! CUDA arrays, texture objects and surfaces.
+//! Arrays, texture objects and surfaces. HIP's descriptors have the layout of CUDA's.
 
 use cudarc::driver::sys::{self, CUarray_format::*, CUresourceViewFormat::*, CUresourcetype::*};
 
-use super::context::{Current, check, cuda};
+use super::api::{INVALID_VALUE, NOT_SUPPORTED, call};
+use super::context::Current;
 use crate::driver::{Backing, Purpose};
 use crate::{Component, Format, Reading, Result};
 
@@ -36,7 +37,7 @@ fn array_size(axes: usize, [width, height, depth]: [u64; 3]) -> [usize; 3] {
 }
 
 pub(super) fn create_array(
-    _: &Current,
+    Current { api, .. }: &Current,
     format: Format,
     axes: usize,
     size: [u64; 3],
@@ -51,15 +52,14 @@ pub(super) fn create_array(
         NumChannels: format.channels() as u32,
         Flags: sys::CUDA_ARRAY3D_SURFACE_LDST | if gathers { sys::CUDA_ARRAY3D_TEXTURE_GATHER } else { 0 },
     };
-    let mut array = std::ptr::null_mut();
+    let mut array = 0;
     // SAFETY: the context is current, and both pointers are to live variables.
-    unsafe { cuda!(cuArray3DCreate_v2(&mut array, &descriptor)) }?;
-    Ok(array as u64)
+    unsafe { call!(api, create_array(&mut array, &descriptor)) }.map(|()| array)
 }
 
 /// `None` if the driver finds the request invalid.
 pub(super) fn create_object(
-    _: &Current,
+    Current { api, .. }: &Current,
     backing: Backing,
     format: Format,
     purpose: Purpose,
@@ -119,8 +119,8 @@ pub(super) fn create_object(
     // SAFETY: the context is current, the memory is alive, and every pointer is to a live variable or null.
     let status = unsafe {
         match purpose {
-            Purpose::Surface => sys::cuSurfObjectCreate(&mut handle, &resource),
-            _ => sys::cuTexObjectCreate(
+            Purpose::Surface => (api.create_surface)(&mut handle, &resource),
+            _ => (api.create_texture)(
                 &mut handle,
                 &resource,
                 &sampling,
@@ -129,20 +129,20 @@ pub(super) fn create_object(
         }
     };
     match status {
-        sys::CUresult::CUDA_ERROR_INVALID_VALUE | sys::CUresult::CUDA_ERROR_NOT_SUPPORTED => Ok(None),
-        _ => check("cuTexObjectCreate", status).map(|()| Some(handle)),
+        INVALID_VALUE | NOT_SUPPORTED => Ok(None),
+        _ => api.check("create_texture", status).map(|()| Some(handle)),
     }
 }
 
 /// # Safety
 /// No launch that uses the object may be pending, and it must not be destroyed twice.
-pub(super) unsafe fn destroy_object(_: &Current, handle: u64, purpose: Purpose) {
+pub(super) unsafe fn destroy_object(Current { api, .. }: &Current, handle: u64, purpose: Purpose) {
     // SAFETY: the caller's.
     _ = unsafe {
         if purpose == Purpose::Surface {
-            sys::cuSurfObjectDestroy(handle)
+            (api.destroy_surface)(handle)
         } else {
-            sys::cuTexObjectDestroy(handle)
+            (api.destroy_texture)(handle)
         }
     };
 }

@@ -1,0 +1,94 @@
+//! Devices.
+
+mod info;
+mod open;
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+pub use info::DeviceInfo;
+pub use open::DeviceOptions;
+
+use crate::driver::{Driver, Shape};
+use crate::launch::{Observer, Programs};
+use crate::pool::{Allocation, Lender, Pool};
+use crate::{Error, MemoryUsage, Result};
+
+/// Somewhere to run kernels: a GPU or the CPU, with one queue of work.
+///
+/// Clones share that queue and each other's buffers. Two devices that were opened apart share nothing.
+#[derive(Clone)]
+pub struct Device(pub(crate) Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub driver: Arc<dyn Driver>,
+    pool: Arc<Pool>,
+    pub programs: Programs,
+    /// Counts the changes that outdate prepared launches: a texture that left its tiles, a table that changed.
+    /// Holding the lock keeps such a change from coming between a check and the work that relies on it.
+    pub epoch: Mutex<u64>,
+}
+
+impl Device {
+    pub(crate) fn new(driver: Arc<dyn Driver>, observer: Option<Observer>) -> Self {
+        let pool = Pool::new(driver.clone());
+        Self(Arc::new(Shared { driver, pool, programs: Programs::new(observer), epoch: Mutex::new(0) }))
+    }
+
+    /// What this device is.
+    pub fn info(&self) -> &DeviceInfo {
+        self.0.driver.info()
+    }
+
+    /// Waits for all work so far.
+    pub fn wait(&self) -> Result<()> {
+        self.0.driver.mark()?.wait().inspect(|()| self.0.pool.repay())
+    }
+
+    /// How much of its memory trilerp holds.
+    pub fn memory_usage(&self) -> MemoryUsage {
+        self.0.pool.usage()
+    }
+
+    /// Gives the driver back the memory of dropped buffers and textures, which is otherwise kept for reuse.
+    pub fn trim(&self) {
+        self.0.pool.trim();
+    }
+
+    pub(crate) fn driver(&self) -> &Arc<dyn Driver> {
+        &self.0.driver
+    }
+
+    pub(crate) fn allocate(&self, shape: Shape) -> Result<Arc<Allocation>> {
+        self.0.pool.allocate(shape).map(Arc::new)
+    }
+
+    pub(crate) fn driver_as<T: Driver>(&self) -> Option<&T> {
+        (&*self.0.driver as &dyn Any).downcast_ref()
+    }
+
+    /// Memory that `lender` keeps alive.
+    pub(crate) fn borrow(&self, handle: u64, shape: Shape, lender: Lender) -> Arc<Allocation> {
+        Arc::new(self.0.pool.borrow(handle, shape, lender))
+    }
+
+    pub(crate) fn check_owns(&self, owner: &Self) -> Result<()> {
+        if Arc::ptr_eq(&self.0, &owner.0) {
+            return Ok(());
+        }
+        Err(Error::invalid(format!(
+            "it belongs to another Device ({}), not to this one ({}): open a device once, and clone it",
+            owner.info().name,
+            self.info().name
+        )))
+    }
+}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Device").field(&self.info().name).finish()
+    }
+}

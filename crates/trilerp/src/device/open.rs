@@ -1,0 +1,150 @@
+//! Finding and opening devices.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use trilerp_compiler::Target;
+
+use crate::architecture::Architecture;
+use crate::driver::host::Host;
+use crate::driver::{self, Driver, path_in};
+use crate::launch::Observer;
+use crate::{Device, DeviceInfo, Error, Result};
+
+/// The devices of one driver.
+struct Family {
+    name: &'static str,
+    list: fn() -> Vec<DeviceInfo>,
+    open: fn(usize, &DeviceOptions) -> Result<Arc<dyn Driver>>,
+}
+
+/// A family whose driver is behind the Cargo feature of its name.
+macro_rules! optional {
+    ($name:literal, $list:expr, $open:expr) => {{
+        #[cfg(feature = $name)]
+        let family = Family { name: $name, list: $list, open: $open };
+        #[cfg(not(feature = $name))]
+        let family = Family {
+            name: $name,
+            list: Vec::new,
+            open: |_, _| Err(Error::unsupported(concat!("this build lacks the Cargo feature `", $name, "`"))),
+        };
+        family
+    }};
+}
+
+#[cfg(any(feature = "cuda", feature = "hip"))]
+use crate::{architecture::Vendor, driver::cuda_hip::Runtime};
+
+/// The fastest first.
+const FAMILIES: [Family; 4] = [
+    optional!("cuda", || driver::cuda_hip::list(Vendor::Nvidia), |index, options| {
+        Ok(Arc::new(Runtime::open(Vendor::Nvidia, index, options.precompiled.as_deref())?))
+    }),
+    optional!("hip", || driver::cuda_hip::list(Vendor::Amd), |index, options| {
+        Ok(Arc::new(Runtime::open(Vendor::Amd, index, options.precompiled.as_deref())?))
+    }),
+    optional!("opencl", driver::opencl::list, |index, _| Ok(Arc::new(driver::opencl::OpenCl::open(index)?))),
+    optional!("wgpu", driver::wgpu::list, |index, _| Ok(Arc::new(driver::wgpu::Wgpu::open(index)?))),
+];
+
+const HOSTS: [&str; 2] = ["cpu", "interp"];
+
+/// How to open a device. [`Device::open`] and [`Device::best`] use the defaults.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct DeviceOptions {
+    pub(crate) precompiled: Option<PathBuf>,
+}
+
+impl Default for DeviceOptions {
+    fn default() -> Self {
+        Self { precompiled: path_in("TRILERP_PRECOMPILED") }
+    }
+}
+
+impl DeviceOptions {
+    /// Has `cuda` and `hip` look for kernels in this folder first, and open even if they find no compiler.
+    /// The device `precompile:ARCH,...` fills it. The default is the folder that `TRILERP_PRECOMPILED` names.
+    pub fn precompiled(self, folder: impl Into<PathBuf>) -> Self {
+        Self { precompiled: Some(folder.into()) }
+    }
+
+    /// See [`Device::best`].
+    pub fn best(&self) -> Result<Device> {
+        if let Some(name) = std::env::var_os("TRILERP_DEVICE").filter(|name| !name.is_empty()) {
+            return self.open(&name.to_string_lossy()).map_err(|error| error.about("TRILERP_DEVICE"));
+        }
+        let [_, _, portable @ ..] = &FAMILIES;
+        let gpus = portable.iter().flat_map(|family| (family.list)()).filter(|info| info.is_gpu);
+        let mut names = ["cuda".to_owned()].into_iter().chain(gpus.map(|info| info.name));
+        names.find_map(|name| self.open(&name).ok()).map_or_else(|| self.open("cpu"), Ok)
+    }
+
+    /// See [`Device::open`].
+    pub fn open(&self, name: &str) -> Result<Device> {
+        let (family, rest) = name.split_once(':').unwrap_or((name, "0"));
+        let driver: Arc<dyn Driver> = match (FAMILIES.iter().find(|known| known.name == family), rest.parse())
+        {
+            (Some(known), Ok(index)) => (known.open)(index, self)
+                .map_err(|error| error.about(format_args!("{family} cannot be used, but cpu can")))?,
+            (None, Ok(0)) if HOSTS.contains(&family) => Arc::new(Host::open(family, Target::INTERPRETER)?),
+            _ if family == "precompile" && name != family => return self.precompiler(rest),
+            _ => {
+                let names =
+                    FAMILIES.iter().map(|known| format!("{}[:N]", known.name)).chain(HOSTS.map(String::from));
+                let names = Vec::from_iter(names).join(", ");
+                return Err(Error::invalid(format!(
+                    "there is no device `{name}`: the names are {names} and precompile:ARCH"
+                )));
+            }
+        };
+        Ok(Device::new(driver, None))
+    }
+
+    /// The interpreter, planning as these GPUs would, and compiling each kernel for them too.
+    fn precompiler(&self, names: &str) -> Result<Device> {
+        let architectures = names.split(',').map(str::parse).collect::<Result<Vec<Architecture>>>()?;
+        let target = architectures[0].target();
+        if let Some(other) = architectures.iter().find(|other| other.target() != target) {
+            let (first, other) = (&architectures[0].name, &other.name);
+            return Err(Error::invalid(format!(
+                "{first} and {other} plan differently: precompile for them in two runs"
+            )));
+        }
+        let folder = self.precompiled.clone();
+        let folder = folder
+            .ok_or_else(|| Error::invalid("precompiling needs a folder to fill: set TRILERP_PRECOMPILED"))?;
+        let observer: Observer = Box::new(move |program, _| {
+            architectures.iter().try_for_each(|architecture| precompile(program, architecture, &folder))
+        });
+        Ok(Device::new(Arc::new(Host::open("precompile", target)?), Some(observer)))
+    }
+}
+
+#[allow(unused_variables, reason = "they are used where there is a compiler")]
+fn precompile(program: &trilerp_compiler::Program, architecture: &Architecture, folder: &Path) -> Result<()> {
+    #[cfg(any(feature = "cuda", feature = "hip"))]
+    return driver::cuda_hip::precompile(program, architecture, folder);
+    #[cfg(not(any(feature = "cuda", feature = "hip")))]
+    Err(Error::unsupported("this build lacks the Cargo features `cuda` and `hip`"))
+}
+
+impl Device {
+    /// The device that `TRILERP_DEVICE` names, or else the first that works of `cuda`, a GPU under `opencl`,
+    /// a GPU under `wgpu`, and `cpu`.
+    pub fn best() -> Result<Self> {
+        DeviceOptions::default().best()
+    }
+
+    /// Opens `cuda`, `hip`, `opencl` or `wgpu`, each with an optional `:N`, or `cpu` or `interp`.
+    pub fn open(name: &str) -> Result<Self> {
+        DeviceOptions::default().open(name)
+    }
+
+    /// Every device. A driver that is missing or broken appears with its problem.
+    pub fn list() -> Vec<DeviceInfo> {
+        let hosts = HOSTS.map(|name| Host::describe(name, &Target::INTERPRETER));
+        FAMILIES.iter().flat_map(|family| (family.list)()).chain(hosts).collect()
+    }
+}

@@ -1,0 +1,231 @@
+//! Any device with OpenCL 1.2. Its kernels have no pointers, and its images convert every texel.
+
+mod copy;
+mod discovery;
+mod handles;
+mod kernel;
+
+use std::ffi::c_void;
+use std::ptr::{null, null_mut};
+use std::sync::Arc;
+
+use cl3::memory::{self, CL_MEM_READ_WRITE};
+use cl3::types::cl_int;
+use cl3::{command_queue, context, event};
+use trilerp_compiler::{Format, Geometry, Program, Target};
+
+use super::windows::Windows;
+use super::{Backing, Driver, Executable, Extent, Marker, Purpose, Shape, Site, too_large};
+use crate::{DeviceInfo, Error, Result};
+use discovery::Found;
+pub(crate) use discovery::list;
+use handles::{Event, Owned, failure};
+
+/// A buffer or an image.
+#[derive(Clone)]
+struct Block {
+    memory: Arc<Owned>,
+    /// 1 for a buffer.
+    texel_bytes: u64,
+}
+
+impl Block {
+    /// # Safety
+    /// `made` must hold a new memory object.
+    unsafe fn new(made: Result<*mut c_void, cl_int>, texel_bytes: u64) -> Result<Self> {
+        // SAFETY: the caller's.
+        Ok(Self { memory: Arc::new(unsafe { Owned::new(made, memory::release_mem_object) }?), texel_bytes })
+    }
+}
+
+/// A device's queue, and what its commands refer to.
+struct Queue {
+    blocks: Windows<Block>,
+    commands: Owned,
+    context: Owned,
+    device: Found,
+}
+
+impl Queue {
+    fn buffer(&self, bytes: u64) -> Result<Block> {
+        // SAFETY: no host memory is involved.
+        unsafe {
+            Block::new(
+                memory::create_buffer(self.context.handle, CL_MEM_READ_WRITE, bytes as usize, null_mut()),
+                1,
+            )
+        }
+    }
+
+    fn image(&self, format: Format, axes: usize, size: [u64; 3]) -> Result<Block> {
+        let layout = discovery::image_format(format)
+            .ok_or_else(|| Error::internal(format!("no image holds {format}")))?;
+        // SAFETY: zero is a valid value of every field, and no host memory is involved.
+        unsafe {
+            let mut shape: memory::cl_image_desc = std::mem::zeroed();
+            shape.image_type =
+                if axes == 2 { memory::CL_MEM_OBJECT_IMAGE2D } else { memory::CL_MEM_OBJECT_IMAGE3D };
+            [shape.image_width, shape.image_height, shape.image_depth] = size.map(|side| side as usize);
+            let made =
+                memory::create_image(self.context.handle, CL_MEM_READ_WRITE, &layout, &shape, null_mut());
+            Block::new(made, format.texel_bytes() as u64)
+        }
+    }
+
+    /// # Safety
+    /// `event` must come straight from a command.
+    unsafe fn enqueued(&self, event: Result<*mut c_void, cl_int>) -> Result<()> {
+        // SAFETY: the caller's.
+        unsafe { Owned::new(event, event::release_event) }.map(drop)
+    }
+
+    /// # Safety
+    /// As for [`Self::enqueued`].
+    unsafe fn marker(&self, event: Result<*mut c_void, cl_int>, timed: bool) -> Result<Arc<dyn Marker>> {
+        // SAFETY: the caller's.
+        let event = unsafe { Owned::new(event, event::release_event) }?;
+        command_queue::flush(self.commands.handle).map_err(failure)?;
+        Ok(Arc::new(Event { event, timed }))
+    }
+
+    fn mark(&self, timed: bool) -> Result<Arc<dyn Marker>> {
+        // SAFETY: the list of events is empty.
+        unsafe {
+            self.marker(command_queue::enqueue_marker_with_wait_list(self.commands.handle, 0, null()), timed)
+        }
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        _ = command_queue::finish(self.commands.handle);
+    }
+}
+
+pub(crate) struct OpenCl {
+    queue: Arc<Queue>,
+    target: Target,
+}
+
+impl OpenCl {
+    pub fn open(index: usize) -> Result<Self> {
+        let device = discovery::find(index)?;
+        // SAFETY: each is a new object of the kind that its release takes.
+        #[allow(deprecated, reason = "what replaces it needs OpenCL 2.0")]
+        let (commands, context) = unsafe {
+            let context = Owned::new(
+                context::create_context(&[device.id()], null(), None, null_mut()),
+                context::release_context,
+            )?;
+            let made = command_queue::create_command_queue(
+                context.handle,
+                device.id(),
+                command_queue::CL_QUEUE_PROFILING_ENABLE,
+            );
+            (Owned::new(made, command_queue::release_command_queue)?, context)
+        };
+        let mut unit = device.info.has_texture_unit.then(|| device.texture_unit(&context)).transpose()?;
+        let target = device.target.clone();
+        let mut opened =
+            Self { target, queue: Arc::new(Queue { blocks: Windows::default(), commands, context, device }) };
+        if let Some(unit) = &mut unit {
+            let spoiled = opened.formats_that_lose_denormals()?;
+            unit.formats
+                .retain(|format, _| !spoiled.iter().any(|spoiled| spoiled.component() == format.component()));
+        }
+        opened.target.texture_unit = unit;
+        Ok(opened)
+    }
+
+    /// OpenCL lets an image flush them, which would change the bits. Such formats stay in buffers.
+    fn formats_that_lose_denormals(&self) -> Result<Vec<Format>> {
+        let kernel = kernel::Kernel::build(&self.queue, include_str!("image_check.cl"), "")?;
+        let mut spoiled = Vec::new();
+        for format in [Format::RGBA16_FLOAT, Format::RGBA32_FLOAT] {
+            let (shape, extent) =
+                (Shape::Tiled { format, axes: 2, size: [1; 3] }, [format.texel_bytes() as u64, 1, 1]);
+            let site = |base| Site { tiled: true, ..Site::packed(base, extent) };
+            let (from, to, mut copied) =
+                (self.allocate(shape)?, self.allocate(shape)?, vec![0; format.texel_bytes()]);
+            let denormals = [3, 1, 1, 0].repeat(format.texel_bytes() / 4);
+            self.upload(site(from), extent, &denormals)?;
+            let blocks = [self.queue.blocks.get(from, false)?, self.queue.blocks.get(to, true)?];
+            // SAFETY: the kernel copies the first texel of one image to another.
+            unsafe {
+                kernel.start(
+                    &Geometry { workgroups: [1; 3], block: [1; 3], blocks: [1; 3] },
+                    &[],
+                    &blocks,
+                    false,
+                )
+            }?;
+            self.download(site(to), extent, &mut copied)?;
+            spoiled.extend((copied != denormals).then_some(format));
+            [from, to].into_iter().for_each(|handle| self.free(handle, shape));
+        }
+        Ok(spoiled)
+    }
+}
+
+impl Driver for OpenCl {
+    fn info(&self) -> &DeviceInfo {
+        &self.queue.device.info
+    }
+
+    fn target(&self) -> &Target {
+        &self.target
+    }
+
+    fn allocate(&self, shape: Shape) -> Result<u64> {
+        let Queue { blocks, device, .. } = &*self.queue;
+        if shape.bytes() > device.max_allocation {
+            return Err(too_large(device.max_allocation));
+        }
+        match shape {
+            Shape::Tiled { format, axes, size } => blocks.insert(self.queue.image(format, axes, size)?),
+            Shape::Linear(bytes) => {
+                let address = blocks.insert(self.queue.buffer(bytes)?)?;
+                self.clear(address, bytes).inspect_err(|_| blocks.remove(address)).map(|()| address)
+            }
+        }
+    }
+
+    fn free(&self, handle: u64, _: Shape) {
+        self.queue.blocks.remove(handle);
+    }
+
+    /// The samplers stand in the source, so an image serves every purpose.
+    fn create_object(&self, backing: Backing, _: Format, _: Purpose) -> Result<Option<u64>> {
+        Ok(if let Backing::Tiled { handle, .. } = backing { Some(handle) } else { None })
+    }
+
+    fn destroy_object(&self, _: u64, _: Purpose) {}
+
+    fn upload(&self, to: Site, extent: Extent, bytes: &[u8]) -> Result<()> {
+        self.queue.upload(to, extent, bytes)
+    }
+
+    fn download(&self, from: Site, extent: Extent, bytes: &mut [u8]) -> Result<()> {
+        self.queue.download(from, extent, bytes)
+    }
+
+    fn copy(&self, to: Site, from: Site, extent: Extent) -> Result<()> {
+        self.queue.copy(to, from, extent)
+    }
+
+    fn clear(&self, address: u64, bytes: u64) -> Result<()> {
+        self.queue.clear(address, bytes)
+    }
+
+    fn writes(&self, address: u64) -> u64 {
+        self.queue.blocks.writes(address)
+    }
+
+    fn load(&self, program: &Program) -> Result<Box<dyn Executable>> {
+        Ok(Box::new(kernel::Loaded::new(&self.queue, program)?))
+    }
+
+    fn mark(&self) -> Result<Arc<dyn Marker>> {
+        self.queue.mark(false)
+    }
+}

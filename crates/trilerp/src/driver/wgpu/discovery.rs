@@ -1,0 +1,160 @@
+//! Finding wgpu's adapters, and reading what a device can do.
+
+use std::sync::LazyLock;
+
+use trilerp_compiler::plan::Ways;
+use trilerp_compiler::{Blocking, Target, TextureUnit};
+use wgpu::{
+    Adapter, AdapterInfo, DeviceType, Features, Limits, TextureFormat, TextureFormatFeatureFlags,
+    TextureUsages,
+};
+
+use crate::{DeviceInfo, Error, Format, Reading, Result};
+
+/// Addresses and the sampler's offsets have 64 bits.
+pub(crate) const REQUIRED: Features = Features::SHADER_INT64;
+
+/// What is used where the device has it.
+pub(crate) const WANTED: Features = REQUIRED
+    .union(Features::SHADER_F64)
+    .union(Features::SHADER_INT64_ATOMIC_ALL_OPS)
+    .union(Features::SUBGROUP)
+    .union(Features::FLOAT32_FILTERABLE)
+    .union(Features::TEXTURE_FORMAT_16BIT_NORM)
+    .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
+    .union(Features::TIMESTAMP_QUERY);
+
+/// The fastest first.
+static ADAPTERS: LazyLock<Vec<Adapter>> = LazyLock::new(|| {
+    let flags = wgpu::InstanceFlags::empty().with_env();
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        flags,
+        ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
+    });
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
+    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+        DeviceType::DiscreteGpu => 0,
+        DeviceType::Cpu => 2,
+        _ => 1,
+    });
+    adapters
+});
+
+fn no_adapter() -> Error {
+    Error::unsupported(
+        "wgpu found no adapter. Install your GPU's Vulkan driver, or Mesa's lavapipe for the CPU",
+    )
+}
+
+pub(crate) fn list() -> Vec<DeviceInfo> {
+    let describe = |(index, adapter): (usize, &Adapter)| {
+        describe(format!("wgpu:{index}"), &adapter.get_info(), adapter.features(), &adapter.limits()).0
+    };
+    match ADAPTERS.is_empty() {
+        true => vec![DeviceInfo::missing("wgpu", "GPUs through Vulkan, Metal or DirectX", &no_adapter())],
+        false => ADAPTERS.iter().enumerate().map(describe).collect(),
+    }
+}
+
+pub(super) fn find(index: usize) -> Result<&'static Adapter> {
+    ADAPTERS.get(index).ok_or_else(|| match ADAPTERS.len() {
+        0 => no_adapter(),
+        count => Error::unsupported(format!("there is no wgpu:{index}: wgpu offers {count} adapters")),
+    })
+}
+
+/// The target has no texture unit yet.
+pub(super) fn describe(
+    name: String,
+    adapter: &AdapterInfo,
+    features: Features,
+    limits: &Limits,
+) -> (DeviceInfo, Target) {
+    let is_gpu = adapter.device_type != DeviceType::Cpu;
+    let max_threads =
+        limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x).clamp(1, 1024);
+    let target = Target {
+        blocking: Some(Blocking {
+            threads: 1 << max_threads.min(256).ilog2(),
+            max_coarsening: if is_gpu { 4 } else { 1 },
+        }),
+        has_f64: features.contains(Features::SHADER_F64),
+        has_wide_atomics: features.contains(Features::SHADER_INT64_ATOMIC_ALL_OPS),
+        subgroup_width: if features.contains(Features::SUBGROUP) {
+            adapter.subgroup_min_size.clamp(1, 64)
+        } else {
+            1
+        },
+        max_threads,
+        max_blocks: [limits.max_compute_workgroups_per_dimension; 3],
+        // The kernel keeps a word of its own there.
+        max_workgroup_bytes: u64::from(limits.max_compute_workgroup_storage_size).saturating_sub(16),
+        ..Target::without_pointers()
+    };
+    // Kernels find a byte by 32 bits.
+    let max_allocation = limits.max_buffer_size.min(limits.max_storage_buffer_binding_size).min(1 << 31);
+    let description = format!("{}, on {:?}", adapter.name, adapter.backend);
+    let info = DeviceInfo {
+        is_gpu,
+        has_texture_unit: true,
+        same_bits: false,
+        problem: (!features.contains(REQUIRED))
+            .then(|| format!("{description} lacks wgpu's feature SHADER_INT64")),
+        ..DeviceInfo::new(name, description, max_allocation, &target)
+    };
+    (info, target)
+}
+
+/// wgpu's formats that trilerp has too. Both take their names from WebGPU.
+pub(super) static FORMATS: LazyLock<Vec<(Format, TextureFormat)>> = LazyLock::new(|| {
+    use TextureFormat::*;
+    let narrow = [
+        R8Unorm, R8Snorm, R8Uint, R8Sint, Rg8Unorm, Rg8Snorm, Rg8Uint, Rg8Sint, Rgba8Unorm, Rgba8Snorm,
+        Rgba8Uint,
+    ];
+    let others = [Rgba8Sint, Rgba8UnormSrgb, Bgra8Unorm, Bgra8UnormSrgb, R16Float, Rg16Float, Rgba16Float];
+    let middle = [
+        R16Unorm,
+        R16Snorm,
+        R16Uint,
+        R16Sint,
+        Rg16Unorm,
+        Rg16Snorm,
+        Rg16Uint,
+        Rg16Sint,
+        Rgba16Unorm,
+        Rgba16Snorm,
+    ];
+    let wide = [
+        Rgba16Uint, Rgba16Sint, R32Uint, R32Sint, R32Float, Rg32Uint, Rg32Sint, Rg32Float, Rgba32Uint,
+        Rgba32Sint,
+    ];
+    let all = [&narrow[..], &others, &middle, &wide, &[Rgba32Float]].concat();
+    all.into_iter()
+        .filter_map(|theirs| Some((format!("{theirs:?}").replace("Srgb", "-srgb").parse().ok()?, theirs)))
+        .collect()
+});
+
+/// With no adapter to ask, it has only what WebGPU guarantees.
+pub(super) fn texture_unit(device: &wgpu::Device, adapter: Option<&Adapter>) -> TextureUnit {
+    let (features, limits) = (device.features(), device.limits());
+    let ways = |&(ours, theirs): &(Format, TextureFormat)| {
+        let abilities =
+            match adapter.filter(|_| features.contains(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)) {
+                Some(adapter) => adapter.get_texture_format_features(theirs),
+                None => theirs.guaranteed_format_features(features),
+            };
+        let stores = abilities.allowed_usages.contains(TextureUsages::STORAGE_BINDING);
+        let mut ways = Ways::FETCH;
+        ways.set(Ways::SURFACE, stores && !ours.is_blue_first() && ours.reading() != Reading::Srgb);
+        ways.set(
+            Ways::BLEND,
+            abilities.flags.contains(TextureFormatFeatureFlags::FILTERABLE)
+                && ours.reading() != Reading::Integer,
+        );
+        features.contains(theirs.required_features()).then_some((ours, ways))
+    };
+    let [side_2d, side_3d] =
+        [limits.max_texture_dimension_2d, limits.max_texture_dimension_3d].map(u64::from);
+    TextureUnit::of_images(FORMATS.iter().filter_map(ways), side_2d, side_3d)
+}

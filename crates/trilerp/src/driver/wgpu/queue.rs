@@ -1,0 +1,219 @@
+//! A wgpu device and its queue, with errors as values and markers behind submissions.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock, mpsc};
+use std::time::Duration;
+
+use wgpu::util::DeviceExt;
+use wgpu::{
+    BindGroupEntry, BindingResource, Buffer, BufferUsages, CommandEncoder, ComputePipeline, ErrorFilter,
+    PollType,
+};
+
+use crate::driver::Marker;
+use crate::driver::windows::Windows;
+use crate::{Error, ErrorKind, Result};
+
+/// What trilerp does with its own buffers.
+const OWN_USAGES: BufferUsages =
+    BufferUsages::STORAGE.union(BufferUsages::COPY_SRC).union(BufferUsages::COPY_DST);
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Block {
+    Buffer(Buffer),
+    Texture(wgpu::Texture, wgpu::TextureView),
+}
+
+impl Block {
+    pub(super) fn binding(&self) -> BindingResource<'_> {
+        match self {
+            Self::Buffer(buffer) => buffer.as_entire_binding(),
+            Self::Texture(_, view) => BindingResource::TextureView(view),
+        }
+    }
+}
+
+pub(super) struct Queue {
+    pub device: wgpu::Device,
+    pub commands: wgpu::Queue,
+    pub blocks: Windows<Block>,
+    /// The kernel that copies what wgpu's own copies refuse.
+    pub mover: OnceLock<ComputePipeline>,
+}
+
+fn failure(error: impl std::fmt::Display) -> Error {
+    Error::internal(format!("wgpu failed: {error}"))
+}
+
+impl Queue {
+    /// Runs `work`, and returns the error that wgpu would otherwise panic with.
+    pub fn checked<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
+        let [outer, middle, inner] = filters.map(|filter| self.device.push_error_scope(filter));
+        let result = work();
+        match [inner, middle, outer].map(|scope| pollster::block_on(scope.pop())).into_iter().flatten().next()
+        {
+            Some(wgpu::Error::OutOfMemory { .. }) => {
+                Err(Error::new(ErrorKind::OutOfMemory, "wgpu has too little memory free"))
+            }
+            Some(error) => Err(failure(error)),
+            None => result,
+        }
+    }
+
+    pub fn submit(
+        &self,
+        record: impl FnOnce(&mut CommandEncoder) -> Result<()>,
+    ) -> Result<Option<wgpu::SubmissionIndex>> {
+        self.checked(|| {
+            let mut encoder = self.device.create_command_encoder(&Default::default());
+            record(&mut encoder)?;
+            Ok(self.commands.submit([encoder.finish()]))
+        })
+    }
+
+    fn new_buffer(&self, size: u64, usage: BufferUsages) -> Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: size.next_multiple_of(4),
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// Zeros, for kernels and copies.
+    pub fn buffer(&self, size: u64) -> Buffer {
+        self.new_buffer(size, OWN_USAGES)
+    }
+
+    /// Zeros that the caller's own passes may also draw from.
+    pub fn shareable_buffer(&self, size: u64) -> Buffer {
+        self.new_buffer(
+            size,
+            OWN_USAGES
+                | BufferUsages::VERTEX
+                | BufferUsages::INDEX
+                | BufferUsages::INDIRECT
+                | BufferUsages::UNIFORM,
+        )
+    }
+
+    pub fn readable_buffer(&self, size: u64) -> Buffer {
+        self.new_buffer(size, BufferUsages::MAP_READ | BufferUsages::COPY_DST)
+    }
+
+    pub fn holding(&self, contents: &[u8]) -> Buffer {
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents,
+            usage: OWN_USAGES | BufferUsages::UNIFORM,
+        })
+    }
+
+    /// Waits for all work so far, and shows `read` a [`readable_buffer`](Self::readable_buffer).
+    pub fn read<T>(&self, buffer: &Buffer, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        let (sender, receiver) = mpsc::channel();
+        self.checked(|| {
+            buffer.map_async(wgpu::MapMode::Read, .., move |outcome| _ = sender.send(outcome));
+            self.device.poll(PollType::wait_indefinitely()).map_err(failure)?;
+            receiver.recv().map_err(failure)?.map_err(failure)?;
+            let value = read(&buffer.get_mapped_range(..).map_err(failure)?);
+            buffer.unmap();
+            Ok(value)
+        })
+    }
+
+    pub fn pipeline(&self, source: &str, layout: Option<&wgpu::PipelineLayout>) -> ComputePipeline {
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout,
+            module: &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+            entry_point: None,
+            // The IR does that where it is needed.
+            compilation_options: wgpu::PipelineCompilationOptions {
+                constants: &[],
+                zero_initialize_workgroup_memory: false,
+            },
+            cache: None,
+        })
+    }
+
+    pub fn dispatch<'a>(
+        &self,
+        encoder: &mut CommandEncoder,
+        pipeline: &ComputePipeline,
+        resources: impl IntoIterator<Item = (u32, BindingResource<'a>)>,
+        [x, y, z]: [u32; 3],
+        timestamps: Option<&wgpu::QuerySet>,
+    ) {
+        let entries: Vec<_> =
+            resources.into_iter().map(|(binding, resource)| BindGroupEntry { binding, resource }).collect();
+        let layout = &pipeline.get_bind_group_layout(0);
+        let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout,
+            entries: &entries,
+        });
+        let timestamp_writes = timestamps.map(|query_set| wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(0),
+            end_of_pass_write_index: Some(1),
+        });
+        let mut pass =
+            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, &group, &[]);
+        pass.dispatch_workgroups(x, y, z);
+    }
+
+    /// A marker behind a submission. `timestamps` is a readable buffer with its start and its end.
+    pub fn marker(
+        self: &Arc<Self>,
+        index: Option<wgpu::SubmissionIndex>,
+        timestamps: Option<Buffer>,
+    ) -> Arc<dyn Marker> {
+        let is_done = Arc::new(AtomicBool::new(false));
+        let flag = is_done.clone();
+        self.commands.on_submitted_work_done(move || flag.store(true, Ordering::Release));
+        Arc::new(Submission { queue: self.clone(), index, is_done, timestamps, elapsed: OnceLock::new() })
+    }
+}
+
+struct Submission {
+    queue: Arc<Queue>,
+    index: Option<wgpu::SubmissionIndex>,
+    is_done: Arc<AtomicBool>,
+    timestamps: Option<Buffer>,
+    elapsed: OnceLock<Result<Duration>>,
+}
+
+impl Marker for Submission {
+    fn wait(&self) -> Result<()> {
+        self.queue
+            .device
+            .poll(PollType::Wait { submission_index: self.index.clone(), timeout: None })
+            .map_err(failure)?;
+        self.is_done.store(true, Ordering::Release);
+        Ok(())
+    }
+
+    fn is_done(&self) -> Result<bool> {
+        self.queue.device.poll(PollType::Poll).map_err(failure)?;
+        Ok(self.is_done.load(Ordering::Acquire))
+    }
+
+    fn elapsed(&self) -> Result<Option<Duration>> {
+        let duration = |bytes: &[u8]| {
+            let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(bytes);
+            Duration::from_nanos(
+                (end.saturating_sub(start) as f64 * f64::from(self.queue.commands.get_timestamp_period()))
+                    as u64,
+            )
+        };
+        self.timestamps
+            .as_ref()
+            .map(|buffer| self.elapsed.get_or_init(|| self.queue.read(buffer, duration)).clone())
+            .transpose()
+    }
+}

@@ -1,0 +1,307 @@
+//! Printing what a kernel compiles to, with no device.
+
+mod description;
+
+use std::str::FromStr;
+use std::sync::Arc;
+
+use trilerp_compiler::plan::{self, Offer, Storage, Strided, Ways};
+use trilerp_compiler::{
+    BindingKind, Bound, Builtins, Grid, Program, Specialization, Target, TexelLayout, TextureState,
+    TextureType, TextureUnit, print,
+};
+
+use crate::architecture::{Architecture, Vendor};
+use crate::launch::planning::{self, Subject};
+use crate::launch::{Supplied, fits_inline, sampler_mismatch, values};
+use crate::{
+    Access, Compare, Component, Error, Format, Kernel, Reading, Result, SampleType, Sampler, Source, Value,
+};
+
+const HEADER_GUIDE: &str = "\
+Printed by trilerp. It needs no other header, and builds as CUDA (OptiX too), as HIP, and as C++ for a CPU.
+These options keep the bits the same everywhere:
+  nvcc and NVRTC:   --fmad=false, and no --use_fast_math
+  hipcc and hipRTC: -ffp-contract=off, and no -ffast-math
+  GCC and Clang:    -ffp-contract=off -fno-strict-aliasing, and no -ffast-math. -march=native makes fma quick.
+The function stands at the end.";
+
+/// What [`Kernel::emit`] prints.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// CUDA C++ that needs no header, as `cuda` compiles it.
+    Cuda,
+    /// HIP C++, as `hip` compiles it.
+    Hip,
+    /// OpenCL C 1.2, as `opencl` compiles it.
+    OpenCl,
+    /// WGSL with 64-bit integers, as `wgpu` compiles it.
+    Wgsl,
+    /// trilerp's IR, as `interp` runs it.
+    Ir,
+}
+
+impl FromStr for Language {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text {
+            "cuda" => Ok(Self::Cuda),
+            "hip" => Ok(Self::Hip),
+            "opencl" => Ok(Self::OpenCl),
+            "wgsl" => Ok(Self::Wgsl),
+            "ir" => Ok(Self::Ir),
+            _ => Err(Error::invalid(format!(
+                "there is no target `{text}`: the targets are cuda, hip, opencl, wgsl and ir"
+            ))),
+        }
+    }
+}
+
+/// The choices that decide a kernel's printed source. A mistake is kept, and [`finish`](Self::finish) returns it.
+///
+/// Textures are taken to own their storage and to have one mip level. One with no format given has the format
+/// that it declares, or else four 32-bit channels. A sampler with no setting is the default one.
+#[must_use = "nothing is printed until `finish` is called"]
+pub struct Emit {
+    kernel: Kernel,
+    language: Language,
+    supplied: Vec<Supplied>,
+    formats: Vec<Option<Format>>,
+    architecture: Option<Architecture>,
+    plain_memory: bool,
+    fast_math: bool,
+    mistake: Option<Error>,
+}
+
+impl Kernel {
+    /// Starts to print this kernel in another language.
+    pub fn emit(&self, language: Language) -> Emit {
+        let default = |binding: &trilerp_compiler::Binding| match binding.kind {
+            BindingKind::Sampler { table: true, .. } => Supplied::Nothing,
+            BindingKind::Sampler { comparison: true, .. } => {
+                Supplied::Sampler(Sampler::linear().compare(Compare::Less))
+            }
+            BindingKind::Sampler { .. } => Supplied::Sampler(Sampler::default()),
+            _ => Supplied::Nothing,
+        };
+        let supplied: Vec<_> = self.0.bindings().iter().map(default).collect();
+        Emit {
+            kernel: self.clone(),
+            language,
+            formats: vec![None; supplied.len()],
+            supplied,
+            architecture: None,
+            plain_memory: false,
+            fast_math: false,
+            mistake: None,
+        }
+    }
+}
+
+impl Emit {
+    /// Starts to print the function `name` as a C++ header, for hand-written CUDA, HIP, OptiX or CPU code.
+    ///
+    /// The header's function takes the WGSL one's parameters, and then each binding that it uses.
+    /// Textures and samplers get their settings by name, be they parameters or globals.
+    pub fn function(sources: &[Source], name: &str) -> Result<Self> {
+        Ok(Kernel(Arc::new(Source::parse(sources, Builtins::Standard)?.function(name)?)).emit(Language::Cuda))
+    }
+
+    fn change(mut self, change: impl FnOnce(&mut Self) -> Result<()>) -> Self {
+        if self.mistake.is_none() {
+            self.mistake = change(&mut self).err();
+        }
+        self
+    }
+
+    /// Gives the sampler `name` its settings.
+    pub fn sampler(self, name: &str, sampler: Sampler) -> Self {
+        self.change(|emit| {
+            let index = emit.kernel.position(name)?;
+            let problem = match emit.kernel.0.bindings()[index].kind {
+                BindingKind::Sampler { comparison, table: false } => sampler_mismatch(comparison, &sampler),
+                _ => Some("was given a sampler".into()),
+            };
+            emit.supplied[index] = Supplied::Sampler(sampler);
+            problem.map_or(Ok(()), |problem| Err(emit.kernel.misbound(index, problem)))
+        })
+    }
+
+    /// Gives the texture `name` its format.
+    pub fn format(self, name: &str, format: Format) -> Self {
+        self.change(|emit| {
+            let index = emit.kernel.position(name)?;
+            emit.formats[index] = Some(format);
+            match emit.kernel.0.bindings()[index].kind {
+                BindingKind::Texture(ty) if !ty.table && ty.sample_type == format.sample_type() => Ok(()),
+                _ => Err(emit.kernel.misbound(index, format_args!("cannot have the format {format}"))),
+            }
+        })
+    }
+
+    /// Sets an override. A uniform is checked too, though its value is no part of the source.
+    pub fn set(self, path: &str, value: impl Value) -> Self {
+        self.change(|emit| values::set(&emit.kernel, &mut emit.supplied, path, &value).map(drop))
+    }
+
+    /// Prints for a GPU such as `sm_90` or `gfx942`. With none named, HIP is printed for `gfx1100`.
+    pub fn architecture(self, name: &str) -> Self {
+        self.change(|emit| {
+            let Architecture { vendor, .. } = *emit.architecture.insert(name.parse()?);
+            match (vendor, emit.language) {
+                (Vendor::Nvidia, Language::Cuda) | (Vendor::Amd, Language::Hip) | (_, Language::Ir) => Ok(()),
+                _ if emit.kernel.0.signature().is_some() => Ok(()),
+                _ => Err(Error::invalid(format!(
+                    "{name} is an architecture of the target {}",
+                    vendor.family()
+                ))),
+            }
+        })
+    }
+
+    /// Reads and writes every texture as plain memory, so that the source needs no texture object or image.
+    pub fn plain_memory(self) -> Self {
+        Self { plain_memory: true, ..self }
+    }
+
+    /// See [`LaunchBuilder::fast_math`](crate::LaunchBuilder::fast_math).
+    pub fn fast_math(self) -> Self {
+        Self { fast_math: true, ..self }
+    }
+
+    /// Compiles the kernel and prints it, under a comment that says how to launch it.
+    pub fn finish(self) -> Result<String> {
+        let ((specialization, program), entry) = (self.compile()?, &self.kernel.0);
+        if let Some(signature) = entry.signature() {
+            let channel_bytes = |binding: usize| match specialization.bindings[binding] {
+                Bound::Texture(state) => state.format.component().bytes(),
+                _ => 0,
+            };
+            let settings = description::settings(entry, &specialization);
+            let comment =
+                description::commented(&Vec::from_iter(settings.iter().map(description::ascii)).join("\n"));
+            let header = print::header(&program, signature, entry.bindings(), channel_bytes, &comment)?;
+            return Ok(description::commented(HEADER_GUIDE) + &header);
+        }
+        let source = match self.language {
+            Language::Cuda => print::source(&program, &print::CUDA),
+            Language::Hip => print::source(&program, &print::HIP),
+            Language::OpenCl => print::source(&program, &print::OPENCL),
+            Language::Wgsl => print::wgsl::shader(&program, false)?.source,
+            Language::Ir => return Ok(program.function.to_string()),
+        };
+        Ok(description::comment(&description::describe(entry, &specialization, &program, self.language))
+            + &source)
+    }
+
+    /// Compiles the kernel, and describes its parameters and its launch in JSON.
+    pub fn describe(self) -> Result<String> {
+        if self.kernel.0.signature().is_some() {
+            return Err(Error::invalid(
+                "a function has no launch to describe: its header declares its parameters",
+            ));
+        }
+        let (specialization, program) = self.compile()?;
+        Ok(format!("{:#}", description::describe(&self.kernel.0, &specialization, &program, self.language)))
+    }
+
+    fn target(&self) -> Target {
+        let target = match (&self.architecture, self.language) {
+            (Some(architecture), _) => architecture.target(),
+            (_, Language::Cuda) => Target::cuda(),
+            (_, Language::Hip) => Target::hip(32, true),
+            (_, Language::OpenCl | Language::Wgsl) => {
+                Target { texture_unit: Some(TextureUnit::common_images()), ..Target::without_pointers() }
+            }
+            (_, Language::Ir) => Target::INTERPRETER,
+        };
+        if self.plain_memory { Target { texture_unit: None, ..target } } else { target }
+    }
+
+    fn compile(&self) -> Result<(Specialization, Program)> {
+        if let Some(mistake) = &self.mistake {
+            return Err(mistake.clone());
+        }
+        let (target, is_function) = (self.target(), self.kernel.0.signature().is_some());
+        let mut inline_bytes = 0;
+        let bound = |(index, binding): (usize, &trilerp_compiler::Binding)| {
+            Ok(match (&binding.kind, &self.supplied[index]) {
+                (_, Supplied::Override(bits)) => Bound::Override(*bits),
+                _ if !binding.required => Bound::Nothing,
+                (BindingKind::Override { .. }, _) => {
+                    return Err(self.kernel.misbound(index, "was given nothing"));
+                }
+                (_, Supplied::Sampler(sampler)) => Bound::Sampler(sampler.state()),
+                (BindingKind::Texture(ty), _) if !ty.table => {
+                    Bound::Texture(self.texture(index, *ty, &target)?)
+                }
+                (BindingKind::Texture(_) | BindingKind::Sampler { .. }, _) if is_function => {
+                    return Err(self
+                        .kernel
+                        .misbound(index, "cannot be exported: keep the textures in an array in C++"));
+                }
+                (BindingKind::Texture(_) | BindingKind::Sampler { .. }, _) => Bound::Table,
+                (BindingKind::Uniform(ty), _) if !is_function && fits_inline(ty, &mut inline_bytes) => {
+                    Bound::Inline
+                }
+                _ => Bound::Buffer,
+            })
+        };
+        let bindings = self.kernel.0.bindings().iter().enumerate().map(bound).collect::<Result<_>>()?;
+        let specialization =
+            Specialization { bindings, grid: Grid::Direct, optimize: true, fast_math: self.fast_math };
+        self.kernel.0.compile(&specialization, &target).map(|program| (specialization, program))
+    }
+
+    fn texture(&self, binding: usize, ty: TextureType, target: &Target) -> Result<TextureState> {
+        let widest = match ty.sample_type {
+            SampleType::Signed => Format::new(Component::I32, 4, Reading::Integer)?,
+            SampleType::Unsigned => Format::new(Component::U32, 4, Reading::Integer)?,
+            _ => Format::RGBA32_FLOAT,
+        };
+        let format = self.formats[binding].or(ty.declared_format).unwrap_or(widest);
+        let (unit, axes, texel) = (target.texture_unit.as_ref(), ty.dimension.axes(), format.texel_bytes());
+        let is_function = self.kernel.0.signature().is_some();
+        let tiled = ty.access != Access::ReadWrite
+            && !is_function
+            && unit.is_some_and(|unit| plan::prefers_tiles(unit, format, axes, [1; 3]));
+        let channel_stride = format.component().bytes() as i64;
+        let aligned = Strided { address: 0, size: [1; 3], strides: [texel as i64, 512, 0], channel_stride };
+        let offer = plan::offer(
+            unit,
+            format,
+            axes,
+            if tiled { Storage::Tiled([1; 3]) } else { Storage::Linear(aligned) },
+        );
+        // A function's caller gives a pointer, and perhaps objects that blend.
+        let blends = unit.map_or(Ways::empty(), |unit| unit.ways(format) & Ways::BLEND);
+        let offer = if is_function { Offer { ways: Ways::MEMORY | blends, obstacle: None } } else { offer };
+        let subject = Subject { binding, ty, format, offer, forced: None };
+        Ok(TextureState {
+            format,
+            ways: planning::plan_texture(&self.kernel, &self.supplied, &subject, &mut Vec::new())?,
+            layout: if texel.is_power_of_two() && texel <= 16 {
+                TexelLayout::Whole
+            } else {
+                TexelLayout::Channels
+            },
+            packed_rows: !is_function,
+            wide: is_function,
+            stacked: axes == 3 && !tiled && !is_function,
+            mipmapped: false,
+            typed: tiled && unit.is_some_and(|unit| unit.typed),
+            optional_objects: is_function,
+        })
+    }
+}
+
+impl std::fmt::Debug for Emit {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Emit")
+            .field("kernel", &self.kernel)
+            .field("language", &self.language)
+            .finish_non_exhaustive()
+    }
+}

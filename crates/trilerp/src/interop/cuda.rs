@@ -1,0 +1,70 @@
+//! CUDA's contexts, streams and pointers.
+
+use std::ffi::c_void;
+use std::sync::Arc;
+
+use crate::buffer::Bytes;
+use crate::driver::Shape;
+use crate::driver::cuda_hip::Runtime;
+use crate::{Buffer, Device, DeviceOptions, Error, Pod, Result};
+
+impl DeviceOptions {
+    /// A device that works in the caller's `CUcontext`, in order with the caller's `CUstream`.
+    /// A null stream is CUDA's default one.
+    ///
+    /// # Safety
+    /// `stream` must belong to `context`, and both must outlive the device and all that it makes.
+    pub unsafe fn adopt_cuda(&self, context: *mut c_void, stream: *mut c_void) -> Result<Device> {
+        // SAFETY: the caller's.
+        Ok(Device::new(
+            Arc::new(unsafe { Runtime::adopt(context, stream, self.precompiled.as_deref()) }?),
+            None,
+        ))
+    }
+}
+
+impl Device {
+    fn cuda_handles(&self) -> Result<[*mut c_void; 2]> {
+        let handles = self.driver_as::<Runtime>().and_then(Runtime::cuda_handles);
+        handles.ok_or_else(|| Error::unsupported(format!("{} is not a `cuda` device", self.info().name)))
+    }
+
+    /// Its `CUcontext`, which is valid for as long as the device lives.
+    pub fn cuda_context(&self) -> Result<*mut c_void> {
+        self.cuda_handles().map(|[context, _]| context)
+    }
+
+    /// Its `CUstream`. Work that the caller puts there is in order with trilerp's.
+    pub fn cuda_stream(&self) -> Result<*mut c_void> {
+        self.cuda_handles().map(|[_, stream]| stream)
+    }
+
+    /// The caller's device memory as a buffer of `len` elements, with no copy.
+    /// `owner` is dropped once the buffer, its views and the work that uses them are all gone.
+    ///
+    /// # Safety
+    /// The memory must be reachable from this device's context until `owner` is dropped.
+    pub unsafe fn adopt_cuda_memory<T: Pod>(
+        &self,
+        address: u64,
+        len: usize,
+        owner: impl Send + Sync + 'static,
+    ) -> Result<Buffer<T>> {
+        self.cuda_handles()?;
+        let bytes = (len as u64)
+            .checked_mul(size_of::<T>() as u64)
+            .filter(|&bytes| address.checked_add(bytes).is_some());
+        let len = bytes.ok_or_else(|| {
+            Error::invalid(format!("{len} elements at {address:#x} pass the end of memory"))
+        })?;
+        let allocation = self.borrow(address, Shape::Linear(len), Box::new(owner));
+        Buffer::new(Bytes { device: self.clone(), allocation, address, len })
+    }
+}
+
+impl<T: Pod> Buffer<T> {
+    /// Its `CUdeviceptr`. Once the buffer and its views are dropped, later work on the stream may reuse the memory.
+    pub fn cuda_address(&self) -> Result<u64> {
+        self.device().cuda_handles().map(|_| self.bytes.address)
+    }
+}
