@@ -1,7 +1,7 @@
 //! `trilerp selftest`
 
 use anyhow::{Result, ensure};
-use trilerp_conformance::Options;
+use trilerp_conformance::{Effort, Options};
 
 use crate::console;
 use crate::flags::DeviceFlag;
@@ -14,6 +14,9 @@ pub struct Args {
     /// Run every combination of format and sampler, which takes longer
     #[arg(long)]
     full: bool,
+    /// Compile fewer kernels, for a device whose compiler is slow
+    #[arg(long, conflicts_with = "full")]
+    quick: bool,
     #[command(flatten)]
     device: DeviceFlag,
 }
@@ -21,7 +24,12 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let device = args.device.open()?;
     console::print(format_args!("{}: {}", device.info().name, device.info().description))?;
-    let options = Options { filter: args.filter.clone(), full: args.full };
+    let effort = match (args.quick, args.full) {
+        (true, _) => Effort::Quick,
+        (_, true) => Effort::Full,
+        _ => Effort::Usual,
+    };
+    let options = Options { filter: args.filter.clone(), effort };
     // If standard output fails, printing the summary reports it.
     let summary = trilerp_conformance::run(&device, &options, &|outcome| drop(console::print(outcome)));
     ensure!(

@@ -141,6 +141,9 @@ pub struct Target {
     pub has_f64: bool,
     /// Whether it has atomics on 64-bit integers.
     pub has_wide_atomics: bool,
+    /// Whether its compiler may regroup sums and products, which would undo the sampler's and the maths library's
+    /// care. Each result's bits then pass through an XOR with [`Argument::Zero`](crate::ir::Argument::Zero).
+    pub reorders_floats: bool,
     /// Invocations in a subgroup: a power of two, up to 64.
     pub subgroup_width: u32,
     /// The most threads in a block.
@@ -164,6 +167,7 @@ impl Target {
         has_pointers: true,
         has_f64: true,
         has_wide_atomics: true,
+        reorders_floats: false,
         subgroup_width: 32,
         max_threads: 1024,
         max_blocks: [u32::MAX; 3],

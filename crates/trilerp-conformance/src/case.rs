@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use trilerp::Device;
 
-use crate::Verdict;
+use crate::{Effort, Verdict};
 
 /// What a case is given. Cases run side by side on the same two devices.
 pub(crate) struct Context {
@@ -12,8 +12,19 @@ pub(crate) struct Context {
     pub device: Device,
     /// The `interp` device, whose bits every other must match.
     pub reference: Device,
-    /// See [`Options::full`](crate::Options::full).
-    pub full: bool,
+    pub effort: Effort,
+}
+
+impl Context {
+    /// The one of these that suits the effort.
+    pub fn pick<T: Copy>(&self, quick: T, usual: T, full: T) -> T {
+        [quick, usual, full][self.effort as usize]
+    }
+
+    /// Whether the device keeps denormals, infinities, NaN and the sign of zero, and rounds as IEEE says.
+    pub fn is_ieee(&self) -> bool {
+        self.device.info().same_bits
+    }
 }
 
 pub(crate) type Checked = Result<(), Failure>;
@@ -61,6 +72,14 @@ pub(crate) struct Case {
 impl Case {
     pub fn new(name: impl Into<String>, check: impl Fn(&Context) -> Checked + Send + Sync + 'static) -> Self {
         Self { name: name.into(), check: Box::new(check) }
+    }
+
+    /// The case, skipped on a device that promises nothing about denormals and NaN.
+    pub fn needing_ieee(self) -> Self {
+        Self::new(self.name, move |context| match context.is_ieee() {
+            true => (self.check)(context),
+            false => Err(Failure::skip("this device's arithmetic is not IEEE's")),
+        })
     }
 
     pub fn verdict(&self, context: &Context) -> Verdict {

@@ -47,20 +47,33 @@ pub use report::{Outcome, Summary, Verdict};
 pub struct Options {
     /// Runs only the cases whose names contain this.
     pub filter: Option<String>,
-    /// Runs every combination of the sampling settings, where the default covers every pair of them.
-    pub full: bool,
+    /// How many combinations each case tries.
+    pub effort: Effort,
+}
+
+/// How many combinations of settings the cases try.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Effort {
+    /// Few kernels, for a slow compiler. Every pair of settings, where a format counts as two: its number type and
+    /// its channels. Kernels run only optimised.
+    Quick,
+    /// Every pair of the sampling settings.
+    #[default]
+    Usual,
+    /// Every combination of them, and many random programs.
+    Full,
 }
 
 /// Runs the cases in parallel on `device`, and gives `report` each outcome as it arrives.
 pub fn run(device: &Device, options: &Options, report: &(dyn Fn(&Outcome) + Sync)) -> Summary {
-    let groups = [language::cases(), resources::cases(), texels::cases(), sampling::cases()];
+    let groups = [language::cases(), resources::cases(), texels::cases(), sampling::cases(options.effort)];
     let mut cases: Vec<_> = groups.into_iter().flatten().collect();
     cases.extend(random_programs::cases());
     cases.retain(|case| options.filter.as_ref().is_none_or(|filter| case.name.contains(filter)));
     let context = Device::open("interp").map(|reference| Context {
         device: device.clone(),
         reference,
-        full: options.full,
+        effort: options.effort,
     });
     let run_case = |case: Case| {
         let start = Instant::now();

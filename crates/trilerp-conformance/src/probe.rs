@@ -10,7 +10,7 @@ use fastrand::Rng;
 use trilerp::{Address, Device, Dimension, Filter, Format, Path, Precision, SampleType, Sampler};
 
 use crate::reference::{Call, Image, Operation, Point, same_float};
-use crate::{Case, Checked, Context, Failure};
+use crate::{Case, Checked, Context, Effort, Failure};
 pub(crate) use lookup::{Answer, Lookup, POINT_WGSL, look_up, look_up_floats};
 pub(crate) use points::{between, spoil};
 pub(crate) use storage::{Layout, Storage, Stored};
@@ -20,6 +20,7 @@ pub(crate) const DIMENSIONS: [Dimension; 6] =
 
 /// Each kernel costs a run of the vendor's compiler, so probes share kernels.
 const PROBES_PER_KERNEL: usize = 8;
+const QUICK_PROBES: usize = 2;
 
 /// The formats that can be filtered.
 pub(crate) fn float_formats() -> impl Iterator<Item = Format> {
@@ -55,7 +56,14 @@ pub(crate) fn random_sampler(rng: &mut Rng, filter: Filter) -> Sampler {
 
 /// A case that draws probes from its own name, and checks them.
 pub(crate) fn probing(name: String, draw: impl Fn(&mut Rng) -> Vec<Probe> + Send + Sync + 'static) -> Case {
-    Case::new(name.clone(), move |context| check(context, &draw(&mut seeded(&name))))
+    Case::new(name.clone(), move |context| {
+        let rng = &mut seeded(&name);
+        let probes = draw(rng);
+        check(
+            context,
+            &if context.effort == Effort::Quick { rng.choose_multiple(probes, QUICK_PROBES) } else { probes },
+        )
+    })
 }
 
 /// One texture, one way to read it, and the points at which to do so.
@@ -167,7 +175,8 @@ pub(crate) fn check(context: &Context, probes: &[Probe]) -> Checked {
 /// gives for the same texels in owned storage, bound by name.
 pub(crate) fn judge(context: &Context, probes: &[Probe], results: &[&[[u32; 4]]]) -> Checked {
     probes.iter().zip(results).try_for_each(|(probe, values)| probe.check_bounds(values))?;
-    let exact: Vec<_> = probes.iter().zip(results).filter(|(probe, _)| probe.is_exact()).collect();
+    let is_promised = |probe: &Probe| probe.is_exact() && context.is_ieee();
+    let exact: Vec<_> = probes.iter().zip(results).filter(|(probe, _)| is_promised(probe)).collect();
     for batch in exact.chunks(PROBES_PER_KERNEL) {
         let lookups = batch.iter().map(|(probe, _)| probe.lookup(&context.reference, Storage::Owned, None));
         let answers = look_up(&context.reference, &lookups.collect::<Result<Vec<_>, _>>()?)?;

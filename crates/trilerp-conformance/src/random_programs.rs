@@ -2,17 +2,20 @@
 //!
 //! The unoptimised run keeps the kernel's own workgroups and branches. So this checks folding, unrolling,
 //! regrouping, predication, coarsening and the printer against plain execution under masks.
+//! Where a device's floats are not IEEE's, the programs have only integers.
 
 mod generate;
+#[cfg(feature = "wgpu")]
+mod original;
 
 use trilerp::{Device, Format, Kernel, Sampler};
 
 use crate::{Case, Checked, Context};
-use generate::{Style, WORDS_EACH};
+use generate::{Rules, Style, WORDS_EACH};
 
 const BATCHES: u64 = 4;
 /// Programs of each style in a batch.
-const QUICK: u64 = 4;
+const USUAL: u64 = 4;
 const FULL: u64 = 150;
 /// It is not a whole number of blocks on any device.
 const SIZE: [u32; 2] = [24, 10];
@@ -20,20 +23,31 @@ const SIZE: [u32; 2] = [24, 10];
 pub(crate) fn cases() -> Vec<Case> {
     let batch = |style: Style, batch: u64| {
         Case::new(format!("random-programs/{style:?}-{batch}").to_lowercase(), move |context| {
-            let count = if context.full { FULL } else { QUICK };
+            let count = context.pick(1, USUAL, FULL);
             (0..count).try_for_each(|index| check(context, style, index * BATCHES + batch))
         })
     };
     let styles = [Style::Straight, Style::Loops, Style::Barriers];
-    styles.into_iter().flat_map(|style| (0..BATCHES).map(move |number| batch(style, number))).collect()
+    let cases = styles.into_iter().flat_map(|style| (0..BATCHES).map(move |number| batch(style, number)));
+    #[cfg(feature = "wgpu")]
+    let cases = cases.chain([Case::new("random-programs/original-source", original::check)]);
+    cases.collect()
 }
 
 fn check(context: &Context, style: Style, seed: u64) -> Checked {
-    let source = generate::program(style, seed);
+    let source =
+        generate::program(style, if context.is_ieee() { Rules::SameBits } else { Rules::Integers }, seed);
     let about = |error: trilerp::Error| format!("seed {seed}: {error}\n{source}");
     let kernel = Kernel::from_wgsl(&source).map_err(about)?;
     let expected = run(&context.reference, &kernel, seed, false).map_err(about)?;
-    let actual = run(&context.device, &kernel, seed, true).map_err(about)?;
+    for device in [&context.reference, &context.device] {
+        compare(&run(device, &kernel, seed, true).map_err(about)?, &expected, seed, &source)
+            .map_err(|failure| failure.about(&device.info().name))?;
+    }
+    Ok(())
+}
+
+fn compare(actual: &[u32], expected: &[u32], seed: u64, source: &str) -> Checked {
     if let Some(at) = (0..expected.len()).find(|&at| expected[at] != actual[at]) {
         let (invocation, word) = (at / WORDS_EACH, at % WORDS_EACH);
         let (expected, actual) = (expected[at], actual[at]);
@@ -46,10 +60,15 @@ fn check(context: &Context, style: Style, seed: u64) -> Checked {
     Ok(())
 }
 
+/// `input` and `settings`.
+fn inputs(random: &mut fastrand::Rng) -> (Vec<u32>, [u32; 4]) {
+    ((0..200).map(|_| random.u32(..) >> random.u32(0..32)).collect(), [0; 4].map(|_| random.u32(..8)))
+}
+
 /// Each invocation's words, and then the shared counters.
 fn run(device: &Device, kernel: &Kernel, seed: u64, optimize: bool) -> trilerp::Result<Vec<u32>> {
     let mut random = fastrand::Rng::with_seed(seed);
-    let words: Vec<u32> = (0..200).map(|_| random.u32(..) >> random.u32(0..32)).collect();
+    let (words, settings) = inputs(&mut random);
     let texels: Vec<f32> = (0..7 * 5).map(|_| random.f32() * 100.0).collect();
     let sampler: Sampler =
         ["linear", "nearest,repeat", "linear,border=3", "linear,mirror101"][random.usize(..4)].parse()?;
@@ -62,7 +81,7 @@ fn run(device: &Device, kernel: &Kernel, seed: u64, optimize: bool) -> trilerp::
         .bind("smp", sampler)
         .bind("output", &output)
         .bind("counters", &counters)
-        .set("settings", [0; 4].map(|_| random.u32(..8)));
+        .set("settings", settings);
     if optimize { launch } else { launch.unoptimized() }.run()?;
     Ok([output.read()?, counters.read()?].concat())
 }

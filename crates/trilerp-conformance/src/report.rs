@@ -29,7 +29,7 @@ pub struct Outcome {
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.verdict {
-            Verdict::Passed => write!(f, "ok    {}", self.name),
+            Verdict::Passed => write!(f, "ok    {} ({:.1} s)", self.name, self.duration.as_secs_f64()),
             Verdict::Failed(message) => write!(f, "FAIL  {}: {message}", self.name),
             Verdict::Skipped(why) => write!(f, "skip  {}: {why}", self.name),
         }

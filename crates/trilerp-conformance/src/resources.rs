@@ -1,6 +1,7 @@
 //! Cases for how textures are bound, kept and refused.
 
 mod cache;
+mod interop;
 mod lifetime;
 mod refusals;
 mod tables;
@@ -8,5 +9,8 @@ mod tables;
 use crate::Case;
 
 pub(crate) fn cases() -> Vec<Case> {
-    [tables::cases(), cache::cases(), lifetime::cases(), refusals::cases()].into_iter().flatten().collect()
+    [tables::cases(), cache::cases(), interop::cases(), lifetime::cases(), refusals::cases()]
+        .into_iter()
+        .flatten()
+        .collect()
 }

@@ -24,6 +24,11 @@ pub fn simulated_gpu(
     Ok(Device::new(Arc::new(Host::open("simulated-gpu", target)?), Some(Box::new(observe))))
 }
 
+/// What a device's texture unit can do.
+pub fn texture_unit(device: &Device) -> Option<&trilerp_compiler::TextureUnit> {
+    device.driver().target().texture_unit.as_ref()
+}
+
 /// The interpreter, with subgroups of this width.
 pub fn interpreter_with_subgroups(subgroup_width: u32) -> Result<Device> {
     Ok(Device::new(Arc::new(Host::open("interp", Target { subgroup_width, ..Target::INTERPRETER })?), None))

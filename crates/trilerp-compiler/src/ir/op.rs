@@ -74,6 +74,8 @@ pub enum Argument {
     Workgroups(u8),
     /// [`Geometry::block`](crate::Geometry::block)
     BlockSize(u8),
+    /// A zero that the device's compiler cannot see. See [`Target::reorders_floats`](crate::Target::reorders_floats).
+    Zero,
     /// The number of blocks that share a looped grid.
     Blocks,
     /// The address of the three workgroup counts of an indirect launch.
@@ -98,9 +100,12 @@ impl Argument {
     /// Its type.
     pub fn ty(self) -> Scalar {
         match self {
-            Self::Workgroups(_) | Self::BlockSize(_) | Self::Blocks | Self::Length(_) | Self::Inline(_) => {
-                Scalar::U32
-            }
+            Self::Workgroups(_)
+            | Self::BlockSize(_)
+            | Self::Blocks
+            | Self::Zero
+            | Self::Length(_)
+            | Self::Inline(_) => Scalar::U32,
             Self::Image(_, ImageField::Size(_) | ImageField::Levels | ImageField::RowsPerSlice) => {
                 Scalar::I32
             }

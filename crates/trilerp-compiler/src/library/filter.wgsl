@@ -107,7 +107,10 @@ fn is_all_border(taps: Taps, width: i32) -> bool {
 fn blend_in_kernel(t: Texture, s: Sampler, cell: Cell, test: Test) -> Color {
     let width = width_of(s.kind);
     let taps = footprint_of(t, s, cell, width);
-    let counts = select(vec3(1), vec3(width + t.image.opaque_zero), t.blended);
+    // Where each tap is long, a zero that no optimiser can see keeps a cubic's outer loops rolled.
+    let is_bulky = (t.dimension >= CUBE) | (t.texel_layout == BYTES) | (t.blended.z & (t.texel_layout != WHOLE));
+    let outer = width + select(t.image.opaque_zero, t.image.size.x >> 31u, is_bulky & (width == 4));
+    let counts = select(vec3(1), vec3(width + t.image.opaque_zero, outer, outer), t.blended);
     let along_x = weights_of(s.kind, cell.x.fraction);
     let along_y = select(Color(1.0), weights_of(s.kind, cell.y.fraction), t.blended.y);
     let along_z = select(Color(1.0), weights_of(s.kind, cell.z.fraction), t.blended.z);

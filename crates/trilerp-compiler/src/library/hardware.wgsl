@@ -17,7 +17,8 @@ fn hardware_blends(t: Texture, s: Sampler, cell: Cell) -> bool {
     let position = position_of(cell).xy;
     let is_inside = all(position >= vec2(margin)) & all(position <= vec2(f32(t.image.size.x) - margin));
     let has_object = !t.optional_objects | (select(t.image.filtered, t.image.wrapping, wraps(s)) != 0lu);
-    return s.fast & has_object & ((t.ways & select(FILTER, WRAP, wraps(s))) != 0u) & ((t.dimension < CUBE) | is_inside);
+    return s.fast & ((t.ways & (FILTER | WRAP)) != 0u) & has_object
+        & ((t.ways & select(FILTER, WRAP, wraps(s))) != 0u) & ((t.dimension < CUBE) | is_inside);
 }
 
 // Takes whole periods away, exactly. Far out, what is left may still be a few periods.

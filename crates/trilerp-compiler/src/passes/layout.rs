@@ -48,7 +48,7 @@ fn image(texel: Texel, handle: Option<&Argument>, bindings: &[Bound]) -> Option<
 }
 
 /// Gives each argument that the code reads a place, the most aligned first, so that nothing needs padding.
-pub(super) fn arguments(function: &Function, resources: &[Resource]) -> (Vec<Slot>, usize) {
+pub(super) fn arguments(function: &Function, resources: &[Resource], needs_zero: bool) -> (Vec<Slot>, usize) {
     let mut needed: Vec<_> = resources.iter().map(|resource| (8, resource.argument, 8)).collect();
     for (_, memory) in function.used_memories() {
         match memory.space {
@@ -63,6 +63,7 @@ pub(super) fn arguments(function: &Function, resources: &[Resource]) -> (Vec<Slo
             needed.push((bytes, argument, bytes));
         }
     });
+    needed.extend(needs_zero.then_some((4, Argument::Zero, 4)));
     let mut seen = FxHashSet::default();
     needed.retain(|&(_, argument, _)| seen.insert(argument));
     needed.sort_by_key(|&(align, ..)| std::cmp::Reverse(align));

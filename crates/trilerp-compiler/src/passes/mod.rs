@@ -94,7 +94,8 @@ pub(crate) fn run(lowered: Lowered, specialization: &Specialization, target: &Ta
     } else {
         layout::resources(&function, &specialization.bindings)?
     };
-    let (slots, argument_bytes) = layout::arguments(&function, &resources);
+    let (slots, argument_bytes) =
+        layout::arguments(&function, &resources, target.reorders_floats && !specialization.fast_math);
     let program = Program {
         function,
         slots,

@@ -89,9 +89,9 @@ fn floats(runner: Runner) -> Checked {
     )?;
     let (cells, count) = (runner.device.buffer(&[1f32, 2.0, 0.0, 3.0, 4.0])?, INVOCATIONS as f32);
     runner.launch(&kernel, INVOCATIONS).bind("cells", &cells).run()?;
-    holds(
-        "cells",
-        &cells,
-        [1.0 + count * 0.875, 2.0 - count / 2.0, f32::from_bits(INVOCATIONS as u32 / 2), 9.5, 7.0],
-    )
+    holds("cells", &cells.slice(..2)?, [1.0 + count * 0.875, 2.0 - count / 2.0])?;
+    if runner.device.info().same_bits {
+        holds("the sum of denormals", &cells.slice(2..3)?, [f32::from_bits(INVOCATIONS as u32 / 2)])?;
+    }
+    holds("the last cells", &cells.slice(3..)?, [9.5, 7.0])
 }

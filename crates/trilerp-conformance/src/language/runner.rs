@@ -31,10 +31,13 @@ impl<'a> Runner<'a> {
     }
 }
 
-/// The case that runs `check` with the optimiser, and then without.
+/// The case that runs `check` with the optimiser, and then, unless the run is quick, without.
 pub fn case(name: impl Display, check: impl Fn(Runner) -> Checked + Send + Sync + 'static) -> Case {
     Case::new(format!("language/{name}"), move |context| {
         check(Runner::optimized(&context.device))?;
+        if context.effort == crate::Effort::Quick {
+            return Ok(());
+        }
         check(Runner::unoptimized(&context.device)).map_err(|failure| failure.about("unoptimised"))
     })
 }

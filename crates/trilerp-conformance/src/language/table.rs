@@ -3,6 +3,8 @@
 //! An expression sees its operands as the array `x`, and the first three also as `a`, `b` and `c`. They come
 //! from a buffer, so nothing folds. The unoptimised kernel, one whose operands are constants, and the
 //! reference device must all give the same bits.
+//!
+//! A device whose arithmetic is not IEEE's is held to what WGSL promises: ordinary operands, and nearby results.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +13,7 @@ use trilerp::{Kernel, Source};
 
 use super::runner::Runner;
 use super::word::{Float, Word};
-use crate::{Case, Checked, Context, Failure};
+use crate::{Case, Checked, Context, Effort, Failure};
 
 /// What no expression gives, so that a result which was never stored shows.
 const UNWRITTEN: u64 = 0xdead_beef_dead_beef;
@@ -25,6 +27,7 @@ struct Row<T, const N: usize> {
     parts: Vec<String>,
     scalar: &'static str,
     canonical: fn(u64) -> u64,
+    is_near: fn(u64, u64) -> bool,
     judge: Judge<T, N>,
 }
 
@@ -105,6 +108,7 @@ impl<T: Word, const N: usize> Table<T, N> {
             parts,
             scalar: R::NAME,
             canonical: R::canonical,
+            is_near: R::is_near,
             judge,
         });
     }
@@ -189,30 +193,44 @@ impl<T: Word, const N: usize> Table<T, N> {
         Ok(())
     }
 
-    fn agree(&self, inputs: &[[T; N]], results: &[u64], others: &[u64], other: &str) -> Checked {
-        self.each_row(inputs, |_, _, range| {
+    fn agree(
+        &self,
+        context: &Context,
+        inputs: &[[T; N]],
+        results: &[u64],
+        others: &[u64],
+        other: &str,
+    ) -> Checked {
+        self.each_row(inputs, |row, _, range| {
             let (ours, theirs) = (&results[range.clone()], &others[range]);
-            (ours != theirs).then(|| format!("gave the bits {ours:x?}, but {theirs:x?} {other}"))
+            let are_near = !context.is_ieee()
+                && ours.iter().zip(theirs).all(|(&ours, &theirs)| (row.is_near)(ours, theirs));
+            (ours != theirs && !are_near).then(|| format!("gave the bits {ours:x?}, but {theirs:x?} {other}"))
         })
     }
 
     fn check(mut self, context: &Context) -> Checked {
         // Neighbouring invocations then take different branches, and the first few inputs are a fair sample.
         Rng::with_seed(3).shuffle(&mut self.inputs);
-        let (inputs, constants) =
-            (&self.inputs[..], &self.inputs[..self.constant_inputs.min(self.inputs.len())]);
+        self.inputs
+            .retain(|operands| context.is_ieee() || operands.iter().all(|operand| operand.is_ordinary()));
+        let inputs = &self.inputs[..];
+        let constants =
+            &inputs[..context.pick(1, self.constant_inputs, self.constant_inputs).min(inputs.len())];
         let kernel =
             Kernel::from_sources(&[Source::new("table.wgsl", self.source(constants))], Some("from_buffer"))?;
 
-        let results = self.run(Runner::optimized(&context.device), &kernel, inputs)?;
-        self.each_row(inputs, |row, operands, range| (row.judge)(operands, &results[range]))?;
         let reference = self.run(Runner::optimized(&context.reference), &kernel, inputs)?;
-        self.agree(inputs, &results, &reference, "on the reference device")?;
-        let unoptimized = self.run(Runner::unoptimized(&context.device), &kernel, inputs)?;
-        self.agree(inputs, &results, &unoptimized, "when unoptimised")?;
+        self.each_row(inputs, |row, operands, range| (row.judge)(operands, &reference[range]))?;
+        let results = self.run(Runner::optimized(&context.device), &kernel, inputs)?;
+        self.agree(context, inputs, &results, &reference, "on the reference device")?;
+        if context.effort != Effort::Quick {
+            let unoptimized = self.run(Runner::unoptimized(&context.device), &kernel, inputs)?;
+            self.agree(context, inputs, &unoptimized, &reference, "when optimised")?;
+        }
         let folded =
             self.run(Runner::optimized(&context.device), &kernel.with_entry("from_constants")?, constants)?;
-        self.agree(constants, &results, &folded, "from constants")
+        self.agree(context, constants, &folded, &reference, "when the operands are not constants")
     }
 }
 

@@ -21,7 +21,20 @@ pub trait Word: Copy + Debug + 'static {
     fn canonical(bits: u64) -> u64 {
         bits
     }
+
+    /// Whether WGSL promises anything about operations on it: it is zero, or far from overflow and from denormals.
+    fn is_ordinary(self) -> bool {
+        true
+    }
+
+    /// Whether WGSL allows the bits `actual` where IEEE gives `expected`.
+    fn is_near(actual: u64, expected: u64) -> bool {
+        actual == expected
+    }
 }
+
+/// WGSL allows a quotient 2.5 ULP and a root about 4, and one expression may hold a few of them.
+const ULPS_OUTSIDE_IEEE: f64 = 8.0;
 
 pub trait Integer: Word + Into<i128> {
     const SIGNED: bool;
@@ -118,6 +131,17 @@ macro_rules! floats {
 
             fn canonical(bits: u64) -> u64 {
                 if Self::unpack(bits).is_nan() { Self::NAN.pack() } else { bits }
+            }
+
+            fn is_ordinary(self) -> bool {
+                let reach = power_of_two((Self::MAX_EXP - 1).min(30));
+                self.pack() == 0 || (1.0 / reach..=reach).contains(&f64::from(self).abs())
+            }
+
+            fn is_near(actual: u64, expected: u64) -> bool {
+                let [actual, wide] = [actual, expected].map(|bits| f64::from(Self::unpack(bits)));
+                let is_defined = wide == 0.0 || Self::unpack(expected).is_normal();
+                !is_defined || (actual - wide).abs() <= ULPS_OUTSIDE_IEEE * Self::ulp(wide)
             }
         }
 

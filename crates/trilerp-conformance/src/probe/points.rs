@@ -112,9 +112,11 @@ pub(super) fn draw(rng: &mut Rng, image: &Image, call: &Call) -> Vec<Point> {
 }
 
 /// Gives every third point something NaN, infinite, huge or tiny, so that bad lanes run beside good ones.
-pub(crate) fn spoil(rng: &mut Rng, points: &mut [Point]) {
+pub(crate) fn spoil(rng: &mut Rng, points: &mut [Point], denormals: bool) {
     for point in points.iter_mut().step_by(3) {
-        let value = HOSTILE[rng.usize(..HOSTILE.len())];
+        let value = Some(HOSTILE[rng.usize(..HOSTILE.len())])
+            .filter(|value| denormals || !value.is_subnormal())
+            .unwrap_or(0.0);
         match rng.u8(..10) {
             0 => point.at = [value; 3],
             1 => (point.lod, point.depth) = (value, value),

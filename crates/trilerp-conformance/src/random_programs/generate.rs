@@ -21,13 +21,25 @@ pub enum Style {
     Barriers,
 }
 
+/// How much a program may rely on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rules {
+    /// All that trilerp defines.
+    SameBits,
+    /// The same, but for the results of floats.
+    Integers,
+    /// What WGSL itself defines on integers, so no index is out of range.
+    #[cfg_attr(not(feature = "wgpu"), allow(dead_code))]
+    Portable,
+}
+
 const DECLARATIONS: &str = "
-var<storage> input: array<u32>;
-var<storage, read_write> output: array<u32>;
-var<storage, read_write> counters: array<atomic<u32>, 4>;
-var<uniform> settings: vec4u;
-var image: texture_2d<f32>;
-var smp: sampler;
+@group(0) @binding(0) var<storage> input: array<u32>;
+@group(0) @binding(1) var<storage, read_write> output: array<u32>;
+@group(0) @binding(2) var<storage, read_write> counters: array<atomic<u32>, 4>;
+@group(0) @binding(3) var<uniform> settings: vec4u;
+@group(0) @binding(4) var image: texture_2d<f32>;
+@group(0) @binding(5) var smp: sampler;
 var<workgroup> exchange: array<u32, 16>;
 var<private> own: u32;
 var<private> lane: u32;
@@ -40,6 +52,9 @@ fn bits_of(x: f32) -> u32 { return select(0x7fc00000u, bitcast<u32>(x), x == x);
 struct Writer {
     random: Rng,
     style: Style,
+    has_floats: bool,
+    /// How far an index may pass the end.
+    overreach: u32,
     text: String,
     /// The helpers that may be called: those before this one.
     callable: usize,
@@ -50,10 +65,13 @@ struct Writer {
     statements_left: usize,
 }
 
-pub fn program(style: Style, seed: u64) -> String {
+pub fn program(style: Style, rules: Rules, seed: u64) -> String {
+    let has_floats = rules == Rules::SameBits;
     let mut writer = Writer {
         random: Rng::with_seed(seed ^ (style as u64) << 32),
         style,
+        has_floats,
+        overreach: (rules != Rules::Portable).into(),
         text: DECLARATIONS.to_owned(),
         callable: 0,
         in_helper: true,
@@ -68,11 +86,14 @@ pub fn program(style: Style, seed: u64) -> String {
         writer.callable += 1;
     }
     writer.in_helper = false;
+    // A sample that no optimiser can drop, so that the plan's path shows in every program's code.
+    let first =
+        if has_floats { "bits_of(textureSampleLevel(image, smp, vec2f(id.xy) / 9.0, 0.0).x)" } else { "0u" };
     writer.line(format!(
         "@compute @workgroup_size(8, 2) fn main(@builtin(global_invocation_id) id: vec3u, \
          @builtin(local_invocation_index) index: u32, @builtin(workgroup_id) group: vec3u) {{
          own = (id.y * 24u + id.x) * {WORDS_EACH}u; lane = index;
-         output[own] = 1u | bits_of(textureSampleLevel(image, smp, vec2f(id.xy) / 9.0, 0.0).x);"
+         output[own] = 1u | {first}; atomicAdd(&counters[0], 1u);"
     ));
     writer.body(
         "input[id.x + id.y * 7u]",
@@ -100,7 +121,7 @@ impl Writer {
         let constant = self.random.u32(..6);
         self.line(format!(
             "var a0 = {first}; var a1 = {second}; var a2 = settings.x; var a3 = {constant}u;
-             var x0 = f32(a0 & 1023u) / 300.0; var x1 = 0.75; var table = array(a0, a1, 2u, 3u, a2);"
+             var x0 = f32(a0 & 1023u) * 0.00390625; var x1 = 0.75; var table = array(a0, a1, 2u, 3u, a2);"
         ));
         self.statements_left = statements;
         while self.statements_left > 0 {
@@ -128,11 +149,11 @@ impl Writer {
             6 => format!("u32(i32({a}) >> {b})"),
             7 => format!("{}({a}, {b})", self.pick(&["min", "max"])),
             8 => format!("select({a}, {b}, {})", self.condition(depth - 1)),
-            9 => format!("input[{a} & 255u]"),
+            9 => format!("input[{a} & {}u]", 127 + 128 * self.overreach),
             10 => format!("{}({a})", self.pick(&["countOneBits", "reverseBits", "firstLeadingBit", "~"])),
-            11 => format!("{}({})", self.pick(&["u32", "bits_of"]), self.float(depth - 1)),
-            12 if self.style != Style::Straight => format!("table[{a} % 6u]"),
-            _ => format!("vec3u({a}, a3, 7u)[{b} & 3u]"),
+            11 if self.has_floats => format!("{}({})", self.pick(&["u32", "bits_of"]), self.float(depth - 1)),
+            12 if self.style != Style::Straight => format!("table[{a} % {}u]", 5 + self.overreach),
+            _ => format!("vec3u({a}, a3, 7u)[{b} % {}u]", 3 + self.overreach),
         }
     }
 
@@ -166,6 +187,7 @@ impl Writer {
                 self.integer(0)
             ),
             3 => format!("(settings.{} >= 4u)", self.pick(&["x", "y", "z", "w"])),
+            4 if !self.has_floats => format!("(a0 < {})", self.integer(depth)),
             4 => format!("({} <= {})", self.float(depth), self.float(0)),
             5 => format!("!{}", self.condition(depth - 1)),
             _ => format!(
@@ -197,14 +219,16 @@ impl Writer {
         self.statements_left -= 1;
         let (variable, value) = (self.random.u32(..4), self.integer(2));
         let line = match self.random.u32(..if depth < 4 { 20 } else { 11 }) {
-            0 | 1 => format!("x{} = {};", variable / 2, self.float(2)),
+            0 | 1 if self.has_floats => format!("x{} = {};", variable / 2, self.float(2)),
             2 => format!("trace = trace * 31u + {value};"),
             3 => format!("output[own + 6u + (a{variable} & 1u)] += {value};"),
-            4 => format!("atomicAdd(&counters[a{variable} % 5u], {value});"),
+            4 => format!("atomicAdd(&counters[a{variable} % {}u], {value});", 4 + self.overreach),
             5 if self.callable > 0 => {
                 format!("a0 = helper{}({value}, &a{variable});", self.random.usize(..self.callable))
             }
-            6 if self.style != Style::Straight => format!("table[a{variable} % 6u] = {value};"),
+            6 if self.style != Style::Straight => {
+                format!("table[a{variable} % {}u] = {value};", 5 + self.overreach)
+            }
             7 | 8 if self.style == Style::Barriers => format!(
                 "exchange[lane] = {value}; workgroupBarrier(); a{variable} += {}; workgroupBarrier();",
                 self.pick(&["exchange[(lane + 5u) % 16u]", "workgroupUniformLoad(&exchange[3])"])

@@ -121,7 +121,8 @@ fn a_cached_buffer_reads_the_same(Context { device, .. }: &Context) -> Checked {
         }
         let plan = launch.explain()?;
         let cached = plan.iter().filter(|explanation| explanation.path == Path::Hardware).count();
-        let must_cache = skipped == 0 && device.info().has_texture_unit;
+        let must_cache = skipped == 0
+            && trilerp::testing::texture_unit(device).is_some_and(|unit| unit.max_buffer_texels > 0);
         ensure!(plan.len() == 3 && (cached == 3 || !must_cache), "the plan is {plan:?}");
     }
     Ok(())

@@ -97,7 +97,7 @@ fn a_filter_on_integers(_: &Context) -> Checked {
                   var how: sampler;
                   var<storage, read_write> out: vec4u;
                   @compute @workgroup_size(1) fn main() { out = textureSampleLevel(labels, how, vec2f(), 0.0); }";
-    refused(Kernel::from_wgsl(source), &["labels", "kernel.wgsl:4"])
+    refused(Kernel::from_wgsl(source), &["`labels` holds integers", "kernel.wgsl:4"])
 }
 
 fn writing_what_is_sampled(Context { device, .. }: &Context) -> Checked {

@@ -70,14 +70,20 @@ fn check_table(context: &Context, probes: &[Probe], partner: &Partner) -> Checke
     probe::judge(context, probes, &results.iter().map(Vec::as_slice).collect::<Vec<_>>())
 }
 
-fn random_slot(rng: &mut Rng, format: Format, dimension: Dimension, operation: Operation) -> Probe {
+fn random_slot(
+    rng: &mut Rng,
+    context: &Context,
+    format: Format,
+    dimension: Dimension,
+    operation: Operation,
+) -> Probe {
     let (mipmapped, filter) = (rng.u8(..3) == 0, pick(rng, Filter::ALL));
     let storage = if mipmapped || rng.bool() { Storage::Owned } else { pick(rng, &Storage::ALL) };
     let precision = if rng.u8(..3) == 0 { Precision::Fast } else { Precision::Exact };
     let (image, sampler) = (Image::small(rng, format, dimension, mipmapped), random_sampler(rng, filter));
     let mut probe = Probe::new(rng, image, sampler.precision(precision), operation).stored(storage);
     if operation != Operation::Load {
-        probe::spoil(rng, &mut probe.points);
+        probe::spoil(rng, &mut probe.points, context.is_ieee());
     }
     probe
 }
@@ -91,8 +97,10 @@ fn mixed(dimension: Dimension, operation: Operation, sample_type: SampleType, co
         let mut formats: Vec<_> =
             Format::all().filter(|format| format.sample_type() == sample_type).collect();
         rng.shuffle(&mut formats);
-        let slots =
-            formats.into_iter().take(count).map(|format| random_slot(rng, format, dimension, operation));
+        let slots = formats
+            .into_iter()
+            .take(count)
+            .map(|format| random_slot(rng, context, format, dimension, operation));
         check_table(context, &slots.collect::<Vec<_>>(), &Partner::None)
     })
 }
@@ -102,7 +110,7 @@ fn with_a_plain_sampler(context: &Context) -> Checked {
     let sampler: Sampler = "linear,repeat:border=0.25".parse()?;
     let probes =
         [Format::R32_FLOAT, Format::RGB8_UNORM, Format::RGBA16_FLOAT, Format::R16_SNORM].map(|format| {
-            let mut probe = random_slot(rng, format, Dimension::D2, Operation::Level);
+            let mut probe = random_slot(rng, context, format, Dimension::D2, Operation::Level);
             probe.call.sampler = sampler;
             probe
         });
@@ -154,9 +162,37 @@ fn slots_change_between_launches(Context { device, .. }: &Context) -> Checked {
     expect("after a write through a view", [6.0, 0.0, 5.0, 0.0, 0.0, 0.0, 0.0, 0.0])
 }
 
+/// Where a table holds copies, each way of writing an original must reach them.
+fn a_prepared_launch_sees_writes_to_slots(Context { device, .. }: &Context) -> Checked {
+    let source = "
+        var images: binding_array<texture_2d<f32>>;
+        var<storage, read_write> out: array<f32>;
+        var painted: texture_storage_2d<r32float, write>;
+        @compute @workgroup_size(2) fn read(@builtin(global_invocation_id) id: vec3u) {
+            out[id.x] = textureLoad(images[id.x], vec2(2, 1), 0).x;
+        }
+        @compute @workgroup_size(1) fn paint() { textureStore(painted, vec2(2, 1), vec4(9.0)); }";
+    let read = Kernel::from_sources(&[trilerp::Source::new("kernel.wgsl", source)], Some("read"))?;
+    let (table, owned, buffer, out) =
+        (device.table(), constant(device, 1.0)?, device.buffer(&[2_f32; 6])?, device.zeros::<f32>(2)?);
+    let view = buffer.as_texture([3, 2], Format::R32_FLOAT)?;
+    [&owned, &view].into_iter().try_for_each(|texture| table.push(texture, Sampler::nearest()).map(drop))?;
+    let mut launch = device.launch(&read, 2).bind("images", &table).bind("out", &out).prepare()?;
+    let mut expect = |expected: [f32; 2]| -> Checked {
+        launch.run()?;
+        ensure!(out.read()? == expected, "the slots read {:?}, not {expected:?}", out.read()?);
+        Ok(())
+    };
+    let paint = |texture| device.launch(&read.with_entry("paint")?, 1).bind("painted", texture).run();
+    expect([1.0, 2.0])?;
+    paint(&owned).and(buffer.clear())?;
+    expect([9.0, 0.0])?;
+    paint(&view).and(owned.copy_from(&constant(device, 4.0)?))?;
+    expect([4.0, 9.0])
+}
+
 pub(super) fn cases() -> Vec<Case> {
-    let mut cases =
-        named_cases!("table": with_a_plain_sampler, with_a_plain_texture, slots_change_between_launches);
+    let mut cases = named_cases!("table": with_a_plain_sampler, with_a_plain_texture, slots_change_between_launches, a_prepared_launch_sees_writes_to_slots);
     cases.extend([
         mixed(Dimension::D2, Operation::Level, SampleType::Float, usize::MAX),
         mixed(Dimension::D3, Operation::Gradient, SampleType::Float, 16),

@@ -176,7 +176,8 @@ pub(super) fn cases() -> Vec<Case> {
         }
     }
     for format in [Format::R16_FLOAT, Format::R32_FLOAT, Format::R64_FLOAT] {
-        cases.push(probing(format!("odd-texels/{format}"), move |rng| odd_texels(rng, format)));
+        cases
+            .push(probing(format!("odd-texels/{format}"), move |rng| odd_texels(rng, format)).needing_ieee());
     }
     cases
 }

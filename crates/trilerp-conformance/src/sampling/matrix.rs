@@ -8,7 +8,7 @@ use trilerp::{Address, Component, Dimension, Filter, Format, Path, Precision, Re
 use super::covering;
 use crate::probe::{self, Probe, Storage};
 use crate::reference::{Image, Operation};
-use crate::{Case, Checked, Context};
+use crate::{Case, Checked, Context, Effort};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Shape {
@@ -63,6 +63,21 @@ static FORMATS: LazyLock<Vec<Format>> = LazyLock::new(|| probe::float_formats().
 static STORAGES: LazyLock<Vec<Storage>> = LazyLock::new(|| [&Storage::ALL[..], &[Storage::Layer]].concat());
 static PAIRS: LazyLock<Vec<Row>> = LazyLock::new(|| {
     covering::all_pairs(Row::counts(), |row| Row::new(row).is_possible()).into_iter().map(Row::new).collect()
+});
+
+/// The pairs where a format counts as two settings: its family, and its place in that.
+static QUICK_PAIRS: LazyLock<Vec<Row>> = LazyLock::new(|| {
+    let families: Vec<_> =
+        probe::format_families().into_iter().filter(|(_, kin)| FORMATS.contains(&kin[0])).collect();
+    let row = |[family, shape, storage, member, filter, address, texels, route]: [usize; 8]| {
+        let format = *families[family].1.get(member)?;
+        Some(Row { format, ..Row::new([0, shape, storage, filter, address, texels, route]) })
+            .filter(Row::is_possible)
+    };
+    let (members, [_, shapes, storages, filters, modes, kinds, routes]) =
+        (families[0].1.len(), Row::counts());
+    let counts = [families.len(), shapes, storages, members, filters, modes, kinds, routes];
+    covering::all_pairs(counts, |indices| row(indices).is_some()).into_iter().filter_map(row).collect()
 });
 
 #[derive(Clone, Copy)]
@@ -177,7 +192,7 @@ fn check_family(context: &Context, shape: Shape, formats: &[Format]) -> Checked 
     let rng = &mut probe::seeded(format!("{} {}", shape.name(), formats[0]));
     let is_ours = |row: &Row| row.shape == shape && formats.contains(&row.format);
     check_rows(rng, context, PAIRS.iter().copied().filter(is_ours))?;
-    for &format in formats.iter().filter(|_| context.full) {
+    for &format in formats.iter().filter(|_| context.effort == Effort::Full) {
         for rows in product(rng, context, shape, format) {
             check_rows(rng, context, rows)?;
         }
@@ -195,17 +210,32 @@ fn check_each_path_runs(context: &Context, shape: Shape) -> Checked {
             .probe(rng)
     });
     let taken = probe::check_paths(context, &probes)?;
-    let expected = if context.device.info().has_texture_unit { forced } else { [Path::Software; 3] };
+    let is_tiled = |most: &[u64]| {
+        matches!(shape, Shape::OneLevel(dimension) if dimension != Dimension::D1) && most[0] > 0
+    };
+    let reads_it = trilerp::testing::texture_unit(&context.device).is_some_and(|unit| {
+        unit.reads_linear_memory()
+            || is_tiled(if shape.dimension().axes() == 3 { &unit.max_tiled_3d } else { &unit.max_tiled_2d })
+    });
+    let expected = if reads_it { forced } else { [Path::Software; 3] };
     ensure!(taken == expected, "forcing {forced:?} gave {taken:?}");
     Ok(())
 }
 
-pub(super) fn cases() -> Vec<Case> {
+pub(super) fn cases(effort: Effort) -> Vec<Case> {
     let mut cases = Vec::new();
     for shape in SHAPES {
-        for (family, formats) in
-            probe::format_families().into_iter().filter(|(_, kin)| FORMATS.contains(&kin[0]))
-        {
+        if effort == Effort::Quick {
+            cases.push(Case::new(format!("matrix/{}", shape.name()), move |context| {
+                check_rows(
+                    &mut probe::seeded(shape.name()),
+                    context,
+                    QUICK_PAIRS.iter().copied().filter(|row| row.shape == shape),
+                )
+            }));
+        }
+        let families = probe::format_families().into_iter().filter(|(_, kin)| FORMATS.contains(&kin[0]));
+        for (family, formats) in families.filter(|_| effort != Effort::Quick) {
             let name = format!("matrix/{}/{family}", shape.name());
             cases.push(Case::new(name, move |context| check_family(context, shape, &formats)));
         }
@@ -228,7 +258,7 @@ mod tests {
     #[test]
     fn every_path_that_the_pairs_force_exists_on_a_gpu() -> trilerp::Result<()> {
         let device = trilerp::testing::simulated_gpu("sm_90", |_, _| {})?;
-        let context = Context { device, reference: trilerp::Device::open("interp")?, full: false };
+        let context = Context { device, reference: trilerp::Device::open("interp")?, effort: Effort::Usual };
         let rng = &mut Rng::with_seed(0);
         let needs_unit = |row: &&Row| matches!(row.route, Route::Forced(Path::Hardware | Path::Assisted));
         let probes: Vec<_> = PAIRS.iter().filter(needs_unit).map(|row| row.probe(rng)).collect();

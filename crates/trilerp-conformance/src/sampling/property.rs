@@ -57,7 +57,7 @@ fn random_operation(rng: &mut Rng, format: Format, dimension: Dimension) -> Oper
     pick(rng, &operations)
 }
 
-fn random_probe(rng: &mut Rng) -> Probe {
+fn random_probe(rng: &mut Rng, context: &Context) -> Probe {
     let formats: Vec<_> = if rng.bool() { Format::all().collect() } else { probe::float_formats().collect() };
     let (format, dimension) = (pick(rng, &formats), pick(rng, &DIMENSIONS));
     let (size, kind) = (random_size(rng, dimension), rng.u8(..8));
@@ -77,15 +77,15 @@ fn random_probe(rng: &mut Rng) -> Probe {
     let (sampler, operation) = (random_sampler(rng, filter), random_operation(rng, format, dimension));
     let mut probe = Probe::new(rng, image, sampler.precision(precision), operation).stored(storage);
     if operation != Operation::Load {
-        probe::spoil(rng, &mut probe.points);
+        probe::spoil(rng, &mut probe.points, context.is_ieee());
     }
     probe
 }
 
 fn check_seed(context: &Context, seed: u64) -> Checked {
     let rng = &mut probe::seeded(seed);
-    let count = PROBES * if context.full { FULL_ROUNDS } else { 1 };
-    probe::check(context, &(0..count).map(|_| random_probe(rng)).collect::<Vec<_>>())
+    let count = context.pick(1, PROBES, PROBES * FULL_ROUNDS);
+    probe::check(context, &(0..count).map(|_| random_probe(rng, context)).collect::<Vec<_>>())
 }
 
 pub(super) fn cases() -> Vec<Case> {

@@ -98,7 +98,7 @@ impl Target {
         (format!("var t{index}: texture_storage_{dimension}<{declared}, write>;\n"), store)
     }
 
-    fn check(&self) -> Checked {
+    fn check(&self, context: &Context) -> Checked {
         let (format, content) = (self.expected.format, self.stored.content()?);
         let numbers = |bytes| texel::numbers(format.component(), bytes);
         for (index, (found, wanted)) in
@@ -107,7 +107,8 @@ impl Target {
             let [place, bits] = self.stores[index / format.channels()];
             ensure!(
                 found == wanted && same_float(found as f32, wanted as f32)
-                    || found.is_nan() && wanted.is_nan(),
+                    || found.is_nan() && wanted.is_nan()
+                    || found == 0.0 && (wanted as f32).is_subnormal() && !context.is_ieee(),
                 "number {index} is {found:?}, not {wanted:?}, after a store of {bits:?} (as floats, {:?}) at {place:?}",
                 bits.map(f32::from_bits)
             );
@@ -145,7 +146,9 @@ fn check_stores(context: &Context, rng: &mut Rng, formats: &[Format]) -> Checked
     launch.run()?;
     targets.iter().try_for_each(|target| {
         let Target { expected: Image { dimension, format, .. }, storage, .. } = target;
-        target.check().map_err(|failure| failure.about(format_args!("{dimension} {format} ({storage:?})")))
+        target
+            .check(context)
+            .map_err(|failure| failure.about(format_args!("{dimension} {format} ({storage:?})")))
     })
 }
 

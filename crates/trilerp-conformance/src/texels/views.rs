@@ -90,7 +90,8 @@ fn a_pitched_buffer_suits_the_texture_unit(Context { device, .. }: &Context) -> 
     let lookup = Lookup::sample(&buffer.view(&view)?, Sampler::linear().texels().fast(), points);
     let probe::Answer { path, values } = &probe::look_up(device, &[lookup])?[0];
     ensure!(values[0][0] == 4f32.to_bits(), "it samples as {}", f32::from_bits(values[0][0]));
-    ensure!((*path == trilerp::Path::Hardware) == device.info().has_texture_unit, "it takes the {path} path");
+    let can = trilerp::testing::texture_unit(device).is_some_and(|unit| unit.reads_linear_memory());
+    ensure!((*path == trilerp::Path::Hardware) == can, "it takes the {path} path");
     Ok(())
 }
 

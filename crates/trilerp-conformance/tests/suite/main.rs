@@ -2,18 +2,28 @@
 //!
 //! A test that needs more than Rust is ignored, with what to install as the reason. `.ci/run` runs them all.
 
+mod compilers;
+mod drivers;
+mod export;
 mod host;
 mod vello;
 
 use trilerp::Device;
-use trilerp_conformance::{Options, Verdict, run};
+use trilerp_conformance::{Effort, Options, Verdict, run};
 
 /// Runs the cases whose names contain `filter`.
-fn assert_passes(device: &Device, filter: &str) {
-    let summary = run(device, &Options { filter: Some(filter.into()), full: false }, &|outcome| {
+fn assert_passes(device: &Device, effort: Effort, filter: &str) {
+    let summary = run(device, &Options { filter: Some(filter.into()), effort }, &|outcome| {
         if outcome.verdict != Verdict::Passed {
             eprintln!("{outcome}");
         }
     });
     assert!(summary.is_success(), "{summary}");
+}
+
+/// What a command prints. It must succeed.
+fn output_of(command: &mut std::process::Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
 }

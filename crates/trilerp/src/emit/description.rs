@@ -24,7 +24,9 @@ fn meaning(argument: Argument) -> (Option<u32>, String) {
     match argument {
         Argument::Workgroups(index) => (None, format!("workgroups_{}", axis(index))),
         Argument::BlockSize(index) => (None, format!("block_size_{}", axis(index))),
-        Argument::Blocks | Argument::GridAddress => (None, format!("{argument:?}").to_lowercase()),
+        Argument::Zero | Argument::Blocks | Argument::GridAddress => {
+            (None, format!("{argument:?}").to_lowercase())
+        }
         Argument::Address(log::BINDING) => (None, "log_address".into()),
         Argument::Address(binding) => (Some(binding), "address".into()),
         Argument::Arena(binding) => (Some(binding), "arena_address".into()),

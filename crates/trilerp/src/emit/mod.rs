@@ -212,9 +212,11 @@ impl Emit {
             (Some(architecture), _) => architecture.target(),
             (_, Language::Cuda) => Target::cuda(),
             (_, Language::Hip) => Target::hip(32, true),
-            (_, Language::OpenCl | Language::Wgsl) => {
-                Target { texture_unit: Some(TextureUnit::common_images()), ..Target::without_pointers() }
-            }
+            (_, Language::OpenCl | Language::Wgsl) => Target {
+                texture_unit: Some(TextureUnit::common_images()),
+                reorders_floats: self.language == Language::Wgsl,
+                ..Target::without_pointers()
+            },
             (_, Language::Ir) => Target::INTERPRETER,
         };
         if self.plain_memory { Target { texture_unit: None, ..target } } else { target }

@@ -303,6 +303,7 @@ impl<'a> Resolver<'a> {
         let bits = match argument {
             Argument::Workgroups(axis) => Some(geometry.workgroups[usize::from(axis)].into()),
             Argument::BlockSize(axis) => Some(geometry.block[usize::from(axis)].into()),
+            Argument::Zero => Some(0),
             Argument::Blocks => Some(geometry.blocks[0].into()),
             Argument::GridAddress => match extent {
                 Extent::Indirect(counts) => Some(counts.address),

@@ -19,6 +19,22 @@ fn a_mistake_has_its_file_line_and_a_caret() {
 }
 
 #[test]
+fn a_habit_from_fragment_shaders_is_explained_in_the_words_of_wgsl() {
+    let declarations = "var t: texture_2d<f32>; var s: sampler; var<storage> given: array<u32>; \
+                        var o: texture_storage_2d<r32float, write>;";
+    for (body, culprit, advice) in [
+        ("_ = textureSample(t, s, vec2f());", "textureSample", "use `textureSampleLevel`"),
+        ("_ = dpdx(f32(data[0]));", "dpdx", "no derivatives"),
+        ("discard;", "discard", "use `return`"),
+        ("given[0] = 1;", "given[0]", "`given` cannot be written"),
+        ("let uv = vec2f(); textureStore(o, uv, vec4f());", "textureStore", "as 2 integers"),
+        ("_ = textureSampleLevel(t, s, vec3f(), 0.0);", "textureSampleLevel", "coordinate type here"),
+    ] {
+        points_at(&refused(run(&kernel_source(declarations, body)), &[advice]), "kernel.wgsl", 5, culprit);
+    }
+}
+
+#[test]
 fn a_mistake_keeps_its_place_among_several_sources() {
     let sound = Source::new("main.wgsl", kernel_source("", "data[0] = helper();"));
     let faulty = Source::new("helper.wgsl", "enable f16;\n\nfn helper() -> u32 {\n    return oops;\n}");

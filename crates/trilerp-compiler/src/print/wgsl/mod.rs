@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::{KERNEL_NAME, Lines, fill, images};
 use crate::ir::{
-    Argument, Function, Id, Instruction, Label, MemoryId, Node, Op, Scalar, Space, Texel, Value,
+    Argument, Function, Id, Instruction, Label, MemoryId, Node, Op, Pure, Scalar, Space, Texel, Value,
 };
 use crate::record::ImageField;
 use crate::{Error, Program, Resource, ResourceKind, Result};
@@ -183,6 +183,9 @@ impl Printer<'_> {
             self.program.threads()
         ));
         self.out.line("var pending = 0u;");
+        if self.program.slot(Argument::Zero).is_some() {
+            self.out.line(&format!("let zero = {};", self.argument(Argument::Zero)));
+        }
         if exchanges {
             // The driver may pick wider subgroups than the kernel was compiled for. Each then holds several.
             self.out.line(&format!("let first_lane = lane & {}u;", !(self.program.subgroup_width() - 1)));
@@ -212,11 +215,16 @@ impl Printer<'_> {
             [operands, results].map(|values| Vec::from_iter(values.iter().map(|&value| self.value(value))));
         let expression = match *op {
             Op::Pure(op) => {
-                let second = operands.get(1).and_then(|&value| self.function.constant(value));
-                fill(
-                    &template(op, self.function.ty(operands[0]), second, operands.get(1) == operands.first()),
-                    &texts,
-                )
+                let (ty, second) = (
+                    self.function.ty(operands[0]),
+                    operands.get(1).and_then(|&value| self.function.constant(value)),
+                );
+                let plain = fill(&template(op, ty, second, operands.get(1) == operands.first()), &texts);
+                let may_move = ty.is_float() && matches!(op, Pure::Add | Pure::Sub | Pure::Mul);
+                match may_move && self.program.slot(Argument::Zero).is_some() {
+                    true => format!("bitcast<{ty}>(bitcast<{0}>({plain}) ^ {0}(zero))", ty.unsigned()),
+                    false => plain,
+                }
             }
             Op::Argument(argument) => self.argument(argument),
             Op::Id(Id::Block(axis)) => format!("block[{axis}]"),

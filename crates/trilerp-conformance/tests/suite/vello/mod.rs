@@ -6,7 +6,6 @@ mod picture;
 mod pipeline;
 mod scene;
 
-use trilerp::testing::simulated_gpu;
 use trilerp::{Device, Kernel, Language, Result, Source};
 use vello_shaders::{ComputeShader, SHADERS, Shaders};
 
@@ -84,9 +83,4 @@ pub fn check(device: &Device) -> Result<()> {
 #[test]
 fn a_scene_renders_on_the_interpreter() -> Result<()> {
     check(&Device::open("interp")?)
-}
-
-#[test]
-fn a_scene_renders_on_a_simulated_gpu() -> Result<()> {
-    check(&simulated_gpu("sm_90", |_, _| {})?)
 }

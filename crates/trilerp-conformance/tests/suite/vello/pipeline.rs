@@ -134,7 +134,6 @@ impl Pipeline {
         slots: &[Slot],
         agree: Agreement,
     ) -> Result<()> {
-        println!("{}", shader.name);
         let groups = match grid {
             Grid::Direct((x, ..)) => x,
             Grid::Indirect => self.buffers[&Workgroups].read()?[0],

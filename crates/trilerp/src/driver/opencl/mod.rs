@@ -129,41 +129,35 @@ impl OpenCl {
         let mut opened =
             Self { target, queue: Arc::new(Queue { blocks: Windows::default(), commands, context, device }) };
         if let Some(unit) = &mut unit {
-            let spoiled = opened.formats_that_lose_denormals()?;
-            unit.formats
-                .retain(|format, _| !spoiled.iter().any(|spoiled| spoiled.component() == format.component()));
+            let check = kernel::Kernel::build(&opened.queue, include_str!("image_check.cl"), "-w")?;
+            unit.formats.retain(|&format, _| opened.keeps_bits(&check, format).unwrap_or(false));
         }
         opened.target.texture_unit = unit;
         Ok(opened)
     }
 
-    /// OpenCL lets an image flush them, which would change the bits. Such formats stay in buffers.
-    fn formats_that_lose_denormals(&self) -> Result<Vec<Format>> {
-        let kernel = kernel::Kernel::build(&self.queue, include_str!("image_check.cl"), "")?;
-        let mut spoiled = Vec::new();
-        for format in [Format::RGBA16_FLOAT, Format::RGBA32_FLOAT] {
-            let (shape, extent) =
-                (Shape::Tiled { format, axes: 2, size: [1; 3] }, [format.texel_bytes() as u64, 1, 1]);
-            let site = |base| Site { tiled: true, ..Site::packed(base, extent) };
-            let (from, to, mut copied) =
-                (self.allocate(shape)?, self.allocate(shape)?, vec![0; format.texel_bytes()]);
-            let denormals = [3, 1, 1, 0].repeat(format.texel_bytes() / 4);
-            self.upload(site(from), extent, &denormals)?;
-            let blocks = [self.queue.blocks.get(from, false)?, self.queue.blocks.get(to, true)?];
-            // SAFETY: the kernel copies the first texel of one image to another.
-            unsafe {
-                kernel.start(
-                    &Geometry { workgroups: [1; 3], block: [1; 3], blocks: [1; 3] },
-                    &[],
-                    &blocks,
-                    false,
-                )
-            }?;
-            self.download(site(to), extent, &mut copied)?;
-            spoiled.extend((copied != denormals).then_some(format));
-            [from, to].into_iter().for_each(|handle| self.free(handle, shape));
-        }
-        Ok(spoiled)
+    /// OpenCL lets an image flush denormals, and some drivers garble a format that they list. Those stay in buffers.
+    fn keeps_bits(&self, check: &kernel::Kernel, format: Format) -> Result<bool> {
+        let (size, extent) = ([4, 2, 1], [4 * format.texel_bytes() as u64, 2, 1]);
+        // As floats of either width, these are denormal and normal by turns.
+        let word = |index: u8| {
+            if index.is_multiple_of(2) { [index + 1, 1, 1, 0] } else { [index, 0x3b, 0x55, 0x3c] }
+        };
+        let texels: Vec<_> = (0..2 * format.texel_bytes() as u8).flat_map(word).collect();
+        let (blocks, mut copied) = (&self.queue.blocks, vec![0; texels.len()]);
+        let images = [self.queue.image(format, 2, size)?, self.queue.image(format, 2, size)?];
+        let handles = [blocks.insert(images[0].clone())?, blocks.insert(images[1].clone())?];
+        let [from, to] = handles.map(|base| Site { tiled: true, ..Site::packed(base, extent) });
+        let (one, kind) =
+            (Geometry { workgroups: [1; 3], block: [1; 3], blocks: [1; 3] }, format.sample_type() as u32);
+        // SAFETY: the kernel copies 4 by 2 texels of this kind from one image to another.
+        let start = |()| unsafe { check.start(&one, &kind.to_ne_bytes(), &images, false) };
+        let outcome = self
+            .upload(from, extent, &texels)
+            .and_then(start)
+            .and_then(|_| self.download(to, extent, &mut copied));
+        handles.into_iter().for_each(|handle| blocks.remove(handle));
+        outcome.map(|()| copied == texels)
     }
 }
 

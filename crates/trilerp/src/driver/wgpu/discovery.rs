@@ -85,6 +85,7 @@ pub(super) fn describe(
         } else {
             1
         },
+        reorders_floats: true,
         max_threads,
         max_blocks: [limits.max_compute_workgroups_per_dimension; 3],
         // The kernel keeps a word of its own there.
