@@ -18,6 +18,7 @@ pub enum Scalar {
 
 impl Scalar {
     /// Its size in memory.
+    #[inline]
     pub const fn bytes(self) -> u32 {
         match self {
             Self::Bool => 1,
@@ -28,26 +29,31 @@ impl Scalar {
     }
 
     /// Whether it is `f16`, `f32` or `f64`.
+    #[inline]
     pub const fn is_float(self) -> bool {
         matches!(self, Self::F16 | Self::F32 | Self::F64)
     }
 
     /// Whether it is a signed or an unsigned integer.
+    #[inline]
     pub const fn is_integer(self) -> bool {
         matches!(self, Self::I32 | Self::U32 | Self::I64 | Self::U64)
     }
 
     /// Whether it is a signed integer.
+    #[inline]
     pub const fn is_signed(self) -> bool {
         matches!(self, Self::I32 | Self::I64)
     }
 
     /// The unsigned integer that holds its bits.
+    #[inline]
     pub const fn unsigned(self) -> Self {
         if self.bytes() == 8 { Self::U64 } else { Self::U32 }
     }
 
     /// Its value with every bit set.
+    #[inline]
     pub const fn ones(self) -> u64 {
         if matches!(self, Self::Bool) { 1 } else { u64::MAX >> (64 - 8 * self.bytes()) }
     }

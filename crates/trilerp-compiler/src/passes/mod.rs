@@ -94,8 +94,7 @@ pub(crate) fn run(lowered: Lowered, specialization: &Specialization, target: &Ta
     } else {
         layout::resources(&function, &specialization.bindings)?
     };
-    let (slots, argument_bytes) =
-        layout::arguments(&function, &resources, target.reorders_floats && !specialization.fast_math);
+    let (slots, argument_bytes) = layout::arguments(&function, &resources, target.reorders_floats);
     let program = Program {
         function,
         slots,

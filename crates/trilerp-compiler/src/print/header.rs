@@ -28,6 +28,11 @@ const HELPERS: &str = concat!(
     "TRILERP_HELPER float4 filter_3d(u64, f32, f32, f32) { return make_float4(0, 0, 0, 0); }\n#endif\n",
 );
 
+/// A read of four channels sets all four, whether or not they are used.
+const QUIET: &str = "#if defined(__GNUC__) && !defined(__CUDACC__)\n#pragma GCC diagnostic push\n\
+                     #pragma GCC diagnostic ignored \"-Wunused-but-set-variable\"\n#endif\n";
+const LOUD: &str = "#if defined(__GNUC__) && !defined(__CUDACC__)\n#pragma GCC diagnostic pop\n#endif";
+
 const PORTABLE: Dialect = Dialect { constant: "static TRILERP_DEVICE const", ..CUDA };
 
 /// A WGSL name as part of a C++ one. Two names never give the same.
@@ -163,7 +168,7 @@ pub fn header(
     Ok(format!(
         "#ifndef TRILERP_{name}\n#define TRILERP_{name}\n\n{types}\n\
          #ifndef {guard}\n#define {guard}\nnamespace {detail} {{\n{HELPERS}}}\n#endif\n\n\
-         namespace {detail} {{ namespace {name} {{{code}}} }}\n\n{declarations}\n{comment}\
+         {QUIET}namespace {detail} {{ namespace {name} {{{code}}} }}\n{LOUD}\n\n{declarations}\n{comment}\
          TRILERP_HELPER {returned} {name}({parameters}) {{\n  {inner}::Arguments arguments = {{}};\n{body}\n}}\n#endif\n"
     )
     .replace("TRILERP_DETAIL::", &format!("{detail}::")))

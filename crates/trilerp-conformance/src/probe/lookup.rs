@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use trilerp::{Device, Dimension, ErrorKind, Explanation, Kernel, Path, SampleType, Sampler, Texture};
+use trilerp::{
+    Compare, Device, Dimension, ErrorKind, Explanation, Kernel, Path, SampleType, Sampler, Texture,
+};
 
 use crate::Failure;
 use crate::reference::{Call, Operation, Point};
@@ -31,6 +33,13 @@ impl Lookup {
             path: None,
             points,
         }
+    }
+
+    /// Its texture's binding. The check of the vendors' code knows by this name that no texel need be read.
+    fn name(&self, index: usize) -> String {
+        let is_missing = matches!(self.call.operation, Operation::Gather { channel } if channel >= self.texture.format().channels());
+        let is_decided = matches!(self.call.sampler.state().compare, Some(Compare::Always | Compare::Never));
+        format!("{}t{index}", if is_missing || is_decided { "unread_" } else { "" })
     }
 
     /// `textureLoad` on such a texture.
@@ -87,10 +96,11 @@ impl Call {
 
 fn source(lookups: &[Lookup]) -> Result<String, std::fmt::Error> {
     let (mut declarations, mut reads) = (String::new(), String::new());
-    for (index, Lookup { texture, call, .. }) in lookups.iter().enumerate() {
-        writeln!(declarations, "var t{index}: {};", call.texture_type(texture.format().sample_type()))?;
+    for (index, lookup @ Lookup { texture, call, .. }) in lookups.iter().enumerate() {
+        let name = lookup.name(index);
+        writeln!(declarations, "var {name}: {};", call.texture_type(texture.format().sample_type()))?;
         writeln!(declarations, "var s{index}: {};", call.sampler_type())?;
-        let read = call.wgsl(&format!("t{index}"), &format!("s{index}"));
+        let read = call.wgsl(&name, &format!("s{index}"));
         writeln!(reads, "{{ let i = {index}u * count + id.x; let p = points[i]; results[i] = {read}; }}")?;
     }
     Ok(format!(
@@ -116,7 +126,7 @@ pub(crate) fn look_up(device: &Device, lookups: &[Lookup]) -> Result<Vec<Answer>
     let mut launch = loop {
         let mut launch = device.launch(&kernel, count).set("count", count).bind("points", &points);
         for (index, (lookup, path)) in lookups.iter().zip(&paths).enumerate() {
-            let name = format!("t{index}");
+            let name = lookup.name(index);
             launch = launch.bind(&name, &lookup.texture).bind(&format!("s{index}"), lookup.call.sampler);
             if let Some(path) = path {
                 launch = launch.force_path(&name, *path);
@@ -129,7 +139,7 @@ pub(crate) fn look_up(device: &Device, lookups: &[Lookup]) -> Result<Vec<Answer>
         let is_refused = |&index: &usize| {
             error.kind() == ErrorKind::Unsupported
                 && paths[index].is_some_and(|path| path != Path::Software)
-                && error.to_string().contains(&format!("`t{index}`"))
+                && error.to_string().contains(&format!("`{}`", lookups[index].name(index)))
         };
         let refused = (0..paths.len()).find(is_refused).ok_or(error)?;
         paths[refused] = Some(Path::Software);
@@ -138,7 +148,7 @@ pub(crate) fn look_up(device: &Device, lookups: &[Lookup]) -> Result<Vec<Answer>
 
     let plan = launch.explain()?;
     let answer = |(index, values): (usize, &[[u32; 4]])| {
-        let is_ours = |explanation: &&Explanation| explanation.texture == format!("t{index}");
+        let is_ours = |explanation: &&Explanation| explanation.texture == lookups[index].name(index);
         let path = plan.iter().find(is_ours).ok_or_else(|| format!("the plan leaves out `t{index}`"))?.path;
         Ok(Answer { path, values: values[..lookups[index].points.len()].to_vec() })
     };

@@ -95,10 +95,10 @@ fn a_pitched_buffer_suits_the_texture_unit(Context { device, .. }: &Context) -> 
     Ok(())
 }
 
-/// The check of the PTX knows by the name `measured_row` that this kernel reads no texel.
+/// The check of the PTX knows by the name `unread_row` that this kernel reads no texel.
 fn size_queries(Context { device, .. }: &Context) -> Checked {
     let kernel = Kernel::from_wgsl(
-        "var measured_row: texture_1d<f32>;
+        "var unread_row: texture_1d<f32>;
          var flat: texture_2d<f32>;
          var volume: texture_3d<f32>;
          var layers: texture_2d_array<f32>;
@@ -108,7 +108,7 @@ fn size_queries(Context { device, .. }: &Context) -> Checked {
          var<storage, read_write> out: array<vec4u>;
          @compute @workgroup_size(4) fn main(@builtin(local_invocation_index) level: u32) {
              out[level] = vec4(textureDimensions(flat, level), textureDimensions(layers, level));
-             out[4 + level] = vec4(textureDimensions(volume, level), textureDimensions(measured_row, level));
+             out[4 + level] = vec4(textureDimensions(volume, level), textureDimensions(unread_row, level));
              if level > 0 { return; }
              out[8] = vec4(textureNumLevels(flat), textureNumLevels(volume), textureNumLevels(layers), textureNumLevels(cube));
              out[9] = vec4(textureDimensions(cube), textureDimensions(cubes));
@@ -120,7 +120,7 @@ fn size_queries(Context { device, .. }: &Context) -> Checked {
         Ok::<_, trilerp::Error>(TextureOptions::new(trilerp::Size::from_slice(size)?, FORMAT))
     };
     let textures = [
-        ("measured_row", options(&[21])?.mipmapped()),
+        ("unread_row", options(&[21])?.mipmapped()),
         ("flat", options(&[37, 6])?.mipmapped()),
         ("volume", options(&[3, 9, 20])?.levels(4)),
         ("layers", options(&[11, 18, 7])?.layered().mipmapped()),

@@ -53,10 +53,10 @@ impl Batch {
                 [code.split(|c: char| !c.is_ascii_digit()).next().unwrap().parse::<usize>().unwrap()];
             let uses_unit = instructions.iter().any(|instruction| code.contains(instruction));
             let plans_unit = plan.iter().any(|explanation| explanation.path != Path::Software);
-            // A table's kernel holds every path, whichever its slots take today. A size query reads no texel.
+            // A table's kernel holds every path, whichever its slots take today. Some reads need no texel.
             let either_is_right = match uses_unit {
                 true => plan.iter().any(|explanation| explanation.reason.contains("table")),
-                false => plan.iter().any(|explanation| explanation.texture.starts_with("measured_")),
+                false => plan.iter().any(|explanation| explanation.texture.starts_with("unread_")),
             };
             assert!(
                 uses_unit == plans_unit || either_is_right,
@@ -102,7 +102,7 @@ fn nvrtc_and_clang_compile_every_kernel_as_planned() -> Result<()> {
 }
 
 fn disassembly(batch: &Batch, architecture: &str) -> Result<String> {
-    Ok(on_file("llvm-objdump-19", "-d", &compile(&batch.source, architecture, &["-O1"])?))
+    Ok(on_file("llvm-objdump-19", "-d --no-leading-addr", &compile(&batch.source, architecture, &["-O1"])?))
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn hiprtc_samples_in_hardware_on_rdna_as_planned() -> Result<()> {
     let batches = batches("gfx1100")?;
     assert_takes(&batches, &[Path::Hardware, Path::Assisted, Path::Software]);
     batches.iter().try_for_each(|batch| {
-        disassembly(batch, "gfx1100").map(|listing| batch.check(&listing, "0 <", &["image_sample"]))
+        disassembly(batch, "gfx1100").map(|listing| batch.check(&listing, "\n<", &["image_sample"]))
     })
 }
 

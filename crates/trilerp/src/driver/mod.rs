@@ -90,12 +90,24 @@ impl Site {
             + self.origin[0]
     }
 
+    /// One row of the box, as a box whose pitch every driver takes.
+    pub fn one_row(self, y: u64, z: u64, bytes: u64) -> Self {
+        let [x, top, front] = self.origin;
+        match self.tiled {
+            true => Self { origin: [x, top + y, front + z], ..self },
+            false => Self::packed(self.row(y, z), [bytes, 1, 1]),
+        }
+    }
+
     /// Whether a box of this extent is one run of bytes.
     pub fn is_gapless(self, [bytes, height, depth]: Extent) -> bool {
         !self.tiled
             && (height * depth == 1 || self.pitch == bytes && (depth == 1 || self.rows_per_slice == height))
     }
 }
+
+/// NVIDIA's drivers refuse to copy boxes whose rows lie further apart.
+const MAX_PITCH: u64 = i32::MAX as u64;
 
 /// Bytes in a row, rows, and slices. None is zero.
 pub(crate) type Extent = [u64; 3];

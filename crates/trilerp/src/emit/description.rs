@@ -121,7 +121,9 @@ pub(super) fn describe(
             "subgroup_width": program.subgroup_width(),
         },
     });
-    if let (Language::Wgsl, Ok(shader)) = (language, wgsl::shader(program, false)) {
+    if language == Language::Wgsl
+        && let Ok(shader) = wgsl::shader(program, false)
+    {
         description["constants"] = bytemuck::pod_collect_to_vec::<u8, u32>(&shader.constants).into();
     }
     description

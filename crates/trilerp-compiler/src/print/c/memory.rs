@@ -57,8 +57,23 @@ fn unpack(ty: &str, vector: &str, results: &[String]) -> String {
 }
 
 /// An atomic access, as an expression that gives the old value.
-fn atomic(atomic: Atomic, ty: Scalar, Pointer { text, space, .. }: &Pointer, operands: &[String]) -> String {
+fn atomic(
+    atomic: Atomic,
+    ty: Scalar,
+    pointer @ Pointer { text, space, .. }: &Pointer,
+    operands: &[String],
+) -> String {
     let name = match atomic {
+        // In OpenCL 1.2 a volatile access races with an atomic one.
+        Atomic::Load if !space.is_empty() => {
+            let bits = format!("atomicOr(({space}{0}*){text}, ({0})0)", ty.unsigned());
+            return if ty == Scalar::F32 {
+                format!("__uint_as_float({bits})")
+            } else {
+                format!("({ty}){bits}")
+            };
+        }
+        Atomic::Store if !space.is_empty() => return self::atomic(Atomic::Exchange, ty, pointer, operands),
         Atomic::Load => return format!("*(volatile {space}{ty}*){text}"),
         Atomic::Store => return format!("*(volatile {space}{ty}*){text} = {}", operands[0]),
         // The hardware's own flushes denormals.

@@ -218,10 +218,10 @@ impl<'a> Printer<'a> {
             Op::Any => format!("__syncthreads_or({})", texts[0]),
             Op::Uniform => texts[0].clone(),
             Op::Present => "true".to_owned(),
-            Op::Shuffle => format!("shuffle({}, {})", texts[0], texts[1]),
+            Op::Shuffle => format!("word_of_lane({}, {})", texts[0], texts[1]),
             Op::Ballot => {
                 let [low, high] = [0, 1].map(|index| self.value(results[index]));
-                self.out.line(&format!("const u64 both_{low} = ballot({});", texts[0]));
+                self.out.line(&format!("const u64 both_{low} = votes_of_lanes({});", texts[0]));
                 return self
                     .out
                     .line(&format!("const u32 {low} = (u32)both_{low}, {high} = (u32)(both_{low} >> 32);"));

@@ -5,13 +5,13 @@ template <class T> TRILERP_HELPER T load_only(const T* place) { return *place; }
 TRILERP_HELPER u32 pinned(u32 a) { asm("" : "+r"(a)); return a; }
 TRILERP_HELPER u64 pinned(u64 a) { asm("" : "+l"(a)); return a; }
 TRILERP_HELPER char* global_bytes(u64 address) { return (char*)address; }
-TRILERP_HELPER u64 ballot(bool vote) { return __ballot_sync(~0u, vote); }
-TRILERP_HELPER u32 shuffle(u32 word, u32 lane) { return __shfl_sync(~0u, word, lane); }
+TRILERP_HELPER u64 votes_of_lanes(bool vote) { return __ballot_sync(~0u, vote); }
+TRILERP_HELPER u32 word_of_lane(u32 word, u32 lane) { return __shfl_sync(~0u, word, lane); }
 #else
 template <class T> TRILERP_HELPER T pinned(T a) { asm("" : "+v"(a)); return a; }
 TRILERP_HELPER char* global_bytes(u64 address) { return (char*)(__attribute__((address_space(1))) char*)address; }
-TRILERP_HELPER u64 ballot(bool vote) { return __ballot(vote); }
-TRILERP_HELPER u32 shuffle(u32 word, u32 lane) { return __shfl(word, (int)lane); }
+TRILERP_HELPER u64 votes_of_lanes(bool vote) { return __ballot(vote); }
+TRILERP_HELPER u32 word_of_lane(u32 word, u32 lane) { return __shfl(word, (int)lane); }
 #endif
 
 // MI300 has no such instructions, and refuses even an unused mention of them.

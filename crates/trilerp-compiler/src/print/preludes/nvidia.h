@@ -2,8 +2,8 @@ TRILERP_HELPER char* global_bytes(u64 address) { return (char*)__cvta_global_to_
 template <class T> TRILERP_HELPER T load_only(const T* place) { return __ldg(place); }
 TRILERP_HELPER u32 pinned(u32 a) { asm("" : "+r"(a)); return a; }
 TRILERP_HELPER u64 pinned(u64 a) { asm("" : "+l"(a)); return a; }
-TRILERP_HELPER u64 ballot(bool vote) { return __ballot_sync(~0u, vote); }
-TRILERP_HELPER u32 shuffle(u32 word, u32 lane) { return __shfl_sync(~0u, word, lane); }
+TRILERP_HELPER u64 votes_of_lanes(bool vote) { return __ballot_sync(~0u, vote); }
+TRILERP_HELPER u32 word_of_lane(u32 word, u32 lane) { return __shfl_sync(~0u, word, lane); }
 
 // The instructions order -0 below +0, which fminf need not keep.
 TRILERP_HELPER f32 min_f32(f32 a, f32 b) { asm("min.f32 %0, %0, %1;" : "+f"(a) : "f"(b)); return a; }

@@ -37,7 +37,7 @@ TRILERP_HELPER f16 f32_to_f16(f32 a) {
 #endif
 
 TRILERP_HELPER f32 atomic_add_f32(TRILERP_GLOBAL f32* place, f32 addend) {
-  u32 seen = *(volatile TRILERP_GLOBAL u32*)place, expected;
+  u32 seen = atomicOr((TRILERP_GLOBAL u32*)place, 0u), expected;
   do {
     expected = seen;
     seen = atomicCAS((TRILERP_GLOBAL u32*)place, expected, __float_as_uint(__uint_as_float(expected) + addend));

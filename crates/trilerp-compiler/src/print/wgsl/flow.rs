@@ -17,28 +17,43 @@ pub(super) struct Breakable {
     escapes: Vec<Label>,
 }
 
-/// For each label, whether it needs a `switch`.
-pub(super) fn wrapped_labels(function: &Function) -> Vec<bool> {
+/// Mesa turns each exit from a `switch` or a function into one more level of `if`, and lavapipe computes wrongly
+/// past 80 levels. Exits from a loop stay flat, so past this many, a loop that runs once stands in.
+const MAX_PLAIN_EXITS: usize = 12;
+const LOOP_ONCE: (&str, &str) = ("loop", "continuing { break if zero == 0u; } }");
+
+/// For each label, the number of jumps to it that need a `switch`.
+pub(super) fn count_exits(function: &Function) -> Vec<usize> {
     /// For each open label, `within` says whether the walk is in a child that is no loop.
-    fn walk(region: &Region, owner: Label, within: &mut [bool], wrapped: &mut [bool]) {
+    fn walk(region: &Region, owner: Label, within: &mut [bool], exits: &mut [usize]) {
         for statement in &region.statements {
             if let Statement::Construct(construct) = statement {
                 within[owner.index()] = !construct.is_loop();
-                construct.regions.iter().for_each(|inner| walk(inner, construct.label, within, wrapped));
+                construct.regions.iter().for_each(|inner| walk(inner, construct.label, within, exits));
             }
         }
         within[owner.index()] = false;
         if let Some(Jump { target, .. }) = &region.jump {
-            wrapped[target.index()] |= within[target.index()];
+            exits[target.index()] += usize::from(within[target.index()]);
         }
     }
-    let [mut within, mut wrapped] = [(); 2].map(|()| vec![false; function.labels as usize]);
-    walk(&function.body, Label::EXIT, &mut within, &mut wrapped);
-    wrapped
+    let (mut within, mut exits) = (vec![false; function.labels as usize], vec![0; function.labels as usize]);
+    walk(&function.body, Label::EXIT, &mut within, &mut exits);
+    exits
 }
 
 impl<'a> Printer<'a> {
-    pub(super) fn region(&mut self, region: &'a Region, owner: Label) {
+    pub(super) fn body(&mut self) {
+        if self.exits[Label::EXIT.index()] <= MAX_PLAIN_EXITS {
+            return self.region(&self.function.body, Label::EXIT);
+        }
+        self.out.open(LOOP_ONCE.0);
+        self.open.push(Breakable { lands: Label::EXIT, repeats: Some(Label::EXIT), escapes: Vec::new() });
+        self.region(&self.function.body, Label::EXIT);
+        self.out.close(LOOP_ONCE.1);
+    }
+
+    fn region(&mut self, region: &'a Region, owner: Label) {
         for statement in &region.statements {
             match statement {
                 Statement::Instruction(instruction) => self.instruction(instruction),
@@ -69,10 +84,10 @@ impl<'a> Printer<'a> {
 
     /// The one statement that reaches `target`, if there is one.
     fn step_to(&self, target: Label) -> Option<&'static str> {
-        if target == Label::EXIT {
-            Some("return;")
-        } else if self.open.last().is_some_and(|open| open.lands == target) {
+        if self.open.last().is_some_and(|open| open.lands == target) {
             Some("break;")
+        } else if target == Label::EXIT {
+            Some("return;")
         } else {
             (self.open.iter().rev().find_map(|open| open.repeats) == Some(target)).then_some("continue;")
         }
@@ -100,7 +115,11 @@ impl<'a> Printer<'a> {
         // Nothing follows a loop in its region, so leaving it is a jump to the region's own construct.
         let breakable = match construct.is_loop() {
             true => Some(("loop", "}", owner, Some(label))),
-            false => self.is_wrapped[label.index()].then_some(("switch 0u { default", "} }", label, None)),
+            false => match self.exits[label.index()] {
+                0 => None,
+                1..=MAX_PLAIN_EXITS => Some(("switch 0u { default", "} }", label, None)),
+                _ => Some((LOOP_ONCE.0, LOOP_ONCE.1, label, Some(label))),
+            },
         };
         if let Some((head, _, lands, repeats)) = breakable {
             self.out.open(head);

@@ -10,9 +10,7 @@ mod memory;
 use rustc_hash::FxHashMap;
 
 use super::{KERNEL_NAME, Lines, fill, images};
-use crate::ir::{
-    Argument, Function, Id, Instruction, Label, MemoryId, Node, Op, Pure, Scalar, Space, Texel, Value,
-};
+use crate::ir::{Argument, Function, Id, Instruction, MemoryId, Node, Op, Pure, Scalar, Space, Texel, Value};
 use crate::record::ImageField;
 use crate::{Error, Program, Resource, ResourceKind, Result};
 use arithmetic::{constant_declaration, constant_name, template, type_name};
@@ -46,7 +44,7 @@ struct Printer<'a> {
     images: FxHashMap<Value, Resource>,
     atomic_arrays: FxHashMap<Array, Cells>,
     constant_starts: FxHashMap<MemoryId, usize>,
-    is_wrapped: Vec<bool>,
+    exits: Vec<usize>,
     label_values: Vec<&'a [Value]>,
     open: Vec<flow::Breakable>,
     out: Lines,
@@ -69,7 +67,7 @@ pub fn shader(program: &Program, fuse_in_f64: bool) -> Result<Shader> {
         images: images(program),
         atomic_arrays: memory::atomic_arrays(program),
         constant_starts,
-        is_wrapped: flow::wrapped_labels(function),
+        exits: flow::count_exits(function),
         label_values: vec![&[]; function.labels as usize],
         open: Vec::new(),
         out: Lines::default(),
@@ -183,9 +181,7 @@ impl Printer<'_> {
             self.program.threads()
         ));
         self.out.line("var pending = 0u;");
-        if self.program.slot(Argument::Zero).is_some() {
-            self.out.line(&format!("let zero = {};", self.argument(Argument::Zero)));
-        }
+        self.out.line(&format!("let zero = {};", self.argument(Argument::Zero)));
         if exchanges {
             // The driver may pick wider subgroups than the kernel was compiled for. Each then holds several.
             self.out.line(&format!("let first_lane = lane & {}u;", !(self.program.subgroup_width() - 1)));
@@ -204,7 +200,7 @@ impl Printer<'_> {
                 Cells::Plain.count(memory.ty.size)
             ));
         }
-        self.region(&self.function.body, Label::EXIT);
+        self.body();
         self.out.close("}");
     }
 
@@ -220,10 +216,14 @@ impl Printer<'_> {
                     operands.get(1).and_then(|&value| self.function.constant(value)),
                 );
                 let plain = fill(&template(op, ty, second, operands.get(1) == operands.first()), &texts);
-                let may_move = ty.is_float() && matches!(op, Pure::Add | Pure::Sub | Pure::Mul);
-                match may_move && self.program.slot(Argument::Zero).is_some() {
-                    true => format!("bitcast<{ty}>(bitcast<{0}>({plain}) ^ {0}(zero))", ty.unsigned()),
-                    false => plain,
+                match op {
+                    _ if self.program.fast_math || !ty.is_float() => plain,
+                    Pure::Add | Pure::Sub | Pure::Mul => {
+                        format!("bitcast<{ty}>(bitcast<{0}>({plain}) ^ {0}(zero))", ty.unsigned())
+                    }
+                    Pure::Div if ty == Scalar::F32 => fill("quotient($0, $1, zero)", &texts),
+                    Pure::Sqrt if ty == Scalar::F32 => fill("root($0, zero)", &texts),
+                    _ => plain,
                 }
             }
             Op::Argument(argument) => self.argument(argument),

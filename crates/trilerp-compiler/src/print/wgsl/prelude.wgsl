@@ -9,6 +9,23 @@ fn max_f32(a: f32, b: f32) -> f32 {
   return select(select(greatest, b, is_nan_f32(a)), a, is_nan_f32(b));
 }
 
+// WGSL lets these be off by a few ULP, and lets a quotient by a huge number be zero. A step of Newton's mends that.
+fn refined(guess: f32, slope: f32, divisor: f32, dividend: f32, zero: u32) -> f32 {
+  let held = bitcast<f32>(bitcast<u32>(guess) ^ zero);
+  let better = fma_f32(fma_f32(-held, divisor, dividend), slope, held);
+  let is_normal = (bitcast<u32>(better) & 0x7fffffffu) - 0x800000u < 0x7f000000u;
+  return select(held, better, is_normal);
+}
+fn quotient(a: f32, b: f32, zero: u32) -> f32 {
+  let scale = select(select(1.0f, 0x1p32f, abs(b) < 0x1p-90f && abs(a) < 0x1p90f), 0x1p-32f, abs(b) > 0x1p90f);
+  let scaled = bitcast<vec2f>(bitcast<vec2u>(vec2(a, b) * scale) ^ vec2(zero));
+  return refined(scaled.x / scaled.y, 1.0 / scaled.y, scaled.y, scaled.x, zero);
+}
+fn root(a: f32, zero: u32) -> f32 {
+  let guess = sqrt(a);
+  return refined(guess, 0.5 / guess, guess, a, zero);
+}
+
 // An f16 is its bits. WGSL leaves open how its own conversions round.
 fn f16_to_f32(a: u32) -> f32 {
   let size = a & 0x7fffu;

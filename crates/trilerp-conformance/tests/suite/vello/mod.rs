@@ -81,6 +81,6 @@ pub fn check(device: &Device) -> Result<()> {
 }
 
 #[test]
-fn a_scene_renders_on_the_interpreter() -> Result<()> {
-    check(&Device::open("interp")?)
+fn a_scene_renders_on_the_default_device() -> Result<()> {
+    check(&Device::best()?)
 }

@@ -12,6 +12,9 @@ const SCANS: usize = 256;
 /// In steps of 1/255. Vello rounds colours, gradients and what lies under a layer to 8 bits.
 const ROUNDING: f32 = 2.5;
 
+/// Vello makes an upright edge 1e-6 wide and divides by that width, so a rounding of 2^-24 moves its coverage so far.
+const UPRIGHT_EDGE: f32 = 255.0 * (f32::EPSILON / 2.0) / 1e-6;
+
 /// Red, green, blue and alpha, premultiplied.
 type Rgba = [f32; 4];
 
@@ -108,7 +111,12 @@ fn paint_at(paint: Paint, [x, y]: [i32; 2]) -> Rgba {
         Paint::Linear { ends: [start, end], colors } => {
             (colors, (point - start).dot(end - start) / (end - start).hypot2())
         }
-        Paint::Radial { center, radius, colors } => (colors, point.distance(center) / f64::from(radius)),
+        Paint::Radial { focus, center, radius, colors } => {
+            // The circle through the point, among those that grow from the focus to the outermost.
+            let (offset, drift) = (point - focus, center - focus);
+            let (a, b) = (f64::from(radius).powi(2) - drift.hypot2(), offset.dot(drift));
+            (colors, ((b * b + a * offset.hypot2()).sqrt() - b) / a)
+        }
     };
     let ([first, last], position) = (colors.map(premultiplied), position.clamp(0.0, 1.0) as f32);
     std::array::from_fn(|channel| first[channel] + (last[channel] - first[channel]) * position)
@@ -145,27 +153,27 @@ impl Reference {
 
     /// A picture whose coverage is exact must match in every pixel.
     pub fn check_area(&self, picture: &[[u8; 4]]) {
-        if let Ok(p) = std::env::var("LOOK") {
-            image::save_buffer(p, picture.as_flattened(), 310, 270, image::ColorType::Rgba8).unwrap();
-            println!("{:?}", self.errors(picture).map(|e| e.0).fold(0.0, f32::max));
-        } // LOOK
-        for (index, (error, _)) in self.errors(picture).enumerate() {
-            assert!(
-                error <= ROUNDING,
-                "the pixel {}, {} is off by {error}",
-                index % SIZE[0],
-                index / SIZE[0]
-            );
+        for (index, (error, has_edge)) in self.errors(picture).enumerate() {
+            let allowed = ROUNDING + if has_edge { UPRIGHT_EDGE } else { 0.0 };
+            assert!(error <= allowed, "the pixel {}, {} is off by {error}", index % SIZE[0], index / SIZE[0]);
         }
     }
 
     /// One whose coverage comes from samples must match away from edges, and on them within a sample on average.
     pub fn check_sampled(&self, picture: &[[u8; 4]], samples: u8) {
-        let (on_edges, elsewhere): (Vec<_>, Vec<_>) =
-            self.errors(picture).partition(|&(_, has_edge)| has_edge);
-        let mean = on_edges.iter().map(|(error, _)| error).sum::<f32>() / on_edges.len() as f32;
-        let worst = elsewhere.iter().map(|&(error, _)| error).fold(0.0, f32::max);
-        println!("{mean} {worst} {}", elsewhere.iter().filter(|e| e.0 > ROUNDING).count()); // LOOK
+        let errors: Vec<_> = self.errors(picture).collect();
+        let on_edges: Vec<_> =
+            errors.iter().filter(|(_, has_edge)| *has_edge).map(|(error, _)| error).collect();
+        let mean = on_edges.iter().copied().sum::<f32>() / on_edges.len() as f32;
+        // The table of sample masks rounds a line's place, and a mean winding hides where a stroke folds over.
+        let has_edge =
+            |index: Option<usize>| index.and_then(|index| errors.get(index)).is_some_and(|pixel| pixel.1);
+        let is_far = |&index: &usize| {
+            [0, 1, SIZE[0]]
+                .iter()
+                .all(|&step| !has_edge(index.checked_sub(step)) && !has_edge(Some(index + step)))
+        };
+        let worst = (0..errors.len()).filter(is_far).map(|index| errors[index].0).fold(0.0, f32::max);
         assert!(
             mean <= 0.5 * 255.0 / f32::from(samples),
             "{samples} samples: edges are off by {mean} on average"

@@ -202,7 +202,9 @@ impl Pipeline {
         let declarations = shader.wgsl.code.split("@binding(").skip(1);
         let names =
             declarations.map(|text| text.split(':').next().unwrap().split_whitespace().last().unwrap());
-        Ok(names.zip(slots).fold(launch, |launch, (name, slot)| launch.bind(name, &self.buffers[slot])))
+        Ok(names.zip(slots).fold(launch, |launch, (name, slot)| {
+            launch.bind(name, &self.buffers[slot].cast::<u8>().unwrap())
+        }))
     }
 
     fn read(&self, slots: &[Slot]) -> Result<Memory> {

@@ -18,15 +18,25 @@ pub enum Item {
 #[derive(Clone, Copy)]
 pub enum Paint {
     Solid(Color),
-    Linear { ends: [Point; 2], colors: [Color; 2] },
-    Radial { center: Point, radius: f32, colors: [Color; 2] },
+    Linear {
+        ends: [Point; 2],
+        colors: [Color; 2],
+    },
+    /// With the focus at the centre, Vello's two versions nudge it differently.
+    Radial {
+        focus: Point,
+        center: Point,
+        radius: f32,
+        colors: [Color; 2],
+    },
 }
 
 pub fn items() -> Vec<Item> {
     let solid = |r, g, b, a| Paint::Solid(Color::from_rgba8(r, g, b, a));
     let colors = [Color::from_rgb8(20, 60, 200), Color::from_rgb8(250, 200, 40)];
     let linear = Paint::Linear { ends: [(30.0, 20.0).into(), (280.0, 110.0).into()], colors };
-    let radial = Paint::Radial { center: (240.0, 190.0).into(), radius: 130.0, colors };
+    let radial =
+        Paint::Radial { focus: (215.0, 170.0).into(), center: (240.0, 190.0).into(), radius: 130.0, colors };
     let wave =
         BezPath::from_svg("M-9.3 250.2 C60.1 90.7 130.6 330.4 190.2 180.9 Q230.5 90.3 320.8 140.1").unwrap();
     let zigzag = BezPath::from_svg("M170.3 20.6 L200.7 90.2 L235.4 25.9 L262.1 85.5 L290.6 30.3").unwrap();
@@ -99,7 +109,9 @@ fn encode_paint(encoding: &mut Encoding, paint: Paint) {
     let gradient = match paint {
         Paint::Solid(color) => return encoding.encode_brush(color, 1.0),
         Paint::Linear { ends: [start, end], colors } => Gradient::new_linear(start, end).with_stops(colors),
-        Paint::Radial { center, radius, colors } => Gradient::new_radial(center, radius).with_stops(colors),
+        Paint::Radial { focus, center, radius, colors } => {
+            Gradient::new_two_point_radial(focus, 0.0, center, radius).with_stops(colors)
+        }
     };
     encoding.encode_brush(&gradient, 1.0);
 }

@@ -6,10 +6,8 @@ use super::api::call;
 use super::context::{Context, Current};
 use crate::Result;
 use crate::architecture::Vendor;
-use crate::driver::{Extent, Site};
+use crate::driver::{Extent, MAX_PITCH, Site};
 
-/// The driver refuses to copy boxes whose rows lie further apart.
-const MAX_PITCH: u64 = i32::MAX as u64;
 /// `hipMemcpyDefault`: the addresses say which side is the host.
 const ANY_DIRECTION: std::ffi::c_int = 4;
 
@@ -48,12 +46,7 @@ impl Side {
 
     /// Part of the box that is one row, with a pitch that the driver takes.
     fn one_row(self, y: u64, z: u64, bytes: u64) -> Self {
-        let [x, top, front] = self.site.origin;
-        let site = match self.site.tiled {
-            true => Site { origin: [x, top + y, front + z], ..self.site },
-            false => Site::packed(self.site.row(y, z), [bytes, 1, 1]),
-        };
-        Self { site, ..self }
+        Self { site: self.site.one_row(y, z, bytes), ..self }
     }
 }
 

@@ -15,7 +15,7 @@ use cl3::{command_queue, context, event};
 use trilerp_compiler::{Format, Geometry, Program, Target};
 
 use super::windows::Windows;
-use super::{Backing, Driver, Executable, Extent, Marker, Purpose, Shape, Site, too_large};
+use super::{Backing, Driver, Executable, Extent, MAX_PITCH, Marker, Purpose, Shape, Site, too_large};
 use crate::{DeviceInfo, Error, Result};
 use discovery::Found;
 pub(crate) use discovery::list;
@@ -161,6 +161,23 @@ impl OpenCl {
     }
 }
 
+/// NVIDIA's driver counts the bytes of a fill in 32 bits.
+const MAX_FILL: u64 = 1 << 30;
+
+fn bytes_in(extent: Extent) -> usize {
+    extent.iter().product::<u64>() as usize
+}
+
+/// The whole of a copy or, where its rows lie too far apart, each row.
+fn pieces<const N: usize>(sites: [Site; N], extent: Extent) -> impl Iterator<Item = ([Site; N], Extent)> {
+    let [bytes, height, depth] = extent;
+    let is_whole = sites.iter().all(|site| site.pitch <= MAX_PITCH);
+    (0..if is_whole { 1 } else { height * depth }).map(move |row| match is_whole {
+        true => (sites, extent),
+        false => (sites.map(|site| site.one_row(row % height, row / height, bytes)), [bytes, 1, 1]),
+    })
+}
+
 impl Driver for OpenCl {
     fn info(&self) -> &DeviceInfo {
         &self.queue.device.info
@@ -196,19 +213,27 @@ impl Driver for OpenCl {
     fn destroy_object(&self, _: u64, _: Purpose) {}
 
     fn upload(&self, to: Site, extent: Extent, bytes: &[u8]) -> Result<()> {
-        self.queue.upload(to, extent, bytes)
+        let mut rest = bytes;
+        pieces([to], extent).try_for_each(|([to], piece)| {
+            self.queue.upload(to, piece, rest.split_off(..bytes_in(piece)).unwrap_or_default())
+        })
     }
 
     fn download(&self, from: Site, extent: Extent, bytes: &mut [u8]) -> Result<()> {
-        self.queue.download(from, extent, bytes)
+        let mut rest = bytes;
+        pieces([from], extent).try_for_each(|([from], piece)| {
+            self.queue.download(from, piece, rest.split_off_mut(..bytes_in(piece)).unwrap_or_default())
+        })
     }
 
     fn copy(&self, to: Site, from: Site, extent: Extent) -> Result<()> {
-        self.queue.copy(to, from, extent)
+        pieces([to, from], extent).try_for_each(|([to, from], piece)| self.queue.copy(to, from, piece))
     }
 
     fn clear(&self, address: u64, bytes: u64) -> Result<()> {
-        self.queue.clear(address, bytes)
+        (0..bytes)
+            .step_by(MAX_FILL as usize)
+            .try_for_each(|start| self.queue.clear(address + start, MAX_FILL.min(bytes - start)))
     }
 
     fn writes(&self, address: u64) -> u64 {

@@ -76,7 +76,13 @@ impl Wgpu {
                 ..Default::default()
             })
         });
-        let queue = Arc::new(Queue { device, commands, blocks: Windows::default(), mover: OnceLock::new() });
+        let loss = Arc::new(OnceLock::new());
+        if adapter.is_some() {
+            let loss = loss.clone();
+            device.set_device_lost_callback(move |_, why| _ = loss.set(why));
+        }
+        let queue =
+            Arc::new(Queue { device, commands, blocks: Windows::default(), mover: OnceLock::new(), loss });
         let fuse_in_f64 = target.has_f64 && !fma_rounds_once(&queue)?;
         Ok(Self { queue, info, target, samplers, fuse_in_f64 })
     }

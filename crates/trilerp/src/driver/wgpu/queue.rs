@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Duration;
 
-use wgpu::util::DeviceExt;
 use wgpu::{
     BindGroupEntry, BindingResource, Buffer, BufferUsages, CommandEncoder, ComputePipeline, ErrorFilter,
     PollType,
@@ -39,6 +38,8 @@ pub(super) struct Queue {
     pub blocks: Windows<Block>,
     /// The kernel that copies what wgpu's own copies refuse.
     pub mover: OnceLock<ComputePipeline>,
+    /// Why the device was lost, once it is. Only a device of trilerp's own says.
+    pub loss: Arc<OnceLock<String>>,
 }
 
 fn failure(error: impl std::fmt::Display) -> Error {
@@ -53,6 +54,9 @@ impl Queue {
         let result = work();
         match [inner, middle, outer].map(|scope| pollster::block_on(scope.pop())).into_iter().flatten().next()
         {
+            _ if self.loss.get().is_some() => {
+                Err(failure(format_args!("the device was lost: {}", self.loss.wait())))
+            }
             Some(wgpu::Error::OutOfMemory { .. }) => {
                 Err(Error::new(ErrorKind::OutOfMemory, "wgpu has too little memory free"))
             }
@@ -103,11 +107,13 @@ impl Queue {
     }
 
     pub fn holding(&self, contents: &[u8]) -> Buffer {
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: None,
-            contents,
-            usage: OWN_USAGES | BufferUsages::UNIFORM,
-        })
+        let buffer = self.new_buffer(contents.len() as u64, OWN_USAGES | BufferUsages::UNIFORM);
+        let (words, rest) = contents.split_at(contents.len() / 4 * 4);
+        self.commands.write_buffer(&buffer, 0, words);
+        if !rest.is_empty() {
+            self.commands.write_buffer(&buffer, words.len() as u64, &[rest, &[0; 3]].concat()[..4]);
+        }
+        buffer
     }
 
     /// Waits for all work so far, and shows `read` a [`readable_buffer`](Self::readable_buffer).
