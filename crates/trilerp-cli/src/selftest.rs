@@ -24,7 +24,7 @@ pub fn run(args: &Args) -> Result<()> {
     let options = Options { filter: args.filter.clone(), full: args.full };
     // If standard output fails, printing the summary reports it.
     let summary = trilerp_conformance::run(&device, &options, &|outcome| drop(console::print(outcome)));
-    console::print(&summary)?;
+    console::print(summary)?;
     ensure!(summary.is_success(), "{} did not pass the self-test", device.info().name);
     Ok(())
 }

@@ -91,8 +91,8 @@ fn only_a_barrier_that_some_invocations_may_miss_needs_masks() {
 
 #[test]
 fn the_verifier_finds_a_value_used_too_early_and_a_stray_jump() {
-    let good =
-        compile("for (var i = 0u; i < limit; i++) { output[i] = input[i]; }", &WITHOUT_REGROUPING).function;
+    let body = "let first = input[0]; for (var i = 0u; i < limit; i++) { output[i] = first; }";
+    let good = compile(body, &WITHOUT_REGROUPING).function;
     let mut reordered = good.clone();
     reordered.body.statements.reverse();
     assert!(verify(&reordered, "a test").unwrap_err().to_string().contains("not visible"));
