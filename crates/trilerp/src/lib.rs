@@ -37,6 +37,7 @@
 mod buffer;
 mod device;
 #[allow(unsafe_code)]
+#[cfg_attr(not(feature = "default"), allow(dead_code, reason = "each driver uses a part"))]
 mod driver;
 mod emit;
 mod event;
