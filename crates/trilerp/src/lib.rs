@@ -33,7 +33,10 @@
 //! dropped while a launch still uses it. For a frame loop, keep a prepared [`Launch`].
 
 #![deny(unsafe_code)]
-#![cfg_attr(not(feature = "default"), allow(dead_code, reason = "each driver uses a part"))]
+#![cfg_attr(
+    not(all(feature = "cuda", feature = "hip", feature = "opencl", feature = "wgpu")),
+    allow(dead_code, reason = "each driver uses a part")
+)]
 
 mod architecture;
 mod buffer;
@@ -79,3 +82,7 @@ pub use wgpu;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]
 struct Guide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
