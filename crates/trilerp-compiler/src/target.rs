@@ -154,6 +154,8 @@ pub struct Target {
     pub resident_blocks: u32,
     /// The most workgroup memory, in bytes.
     pub max_workgroup_bytes: u64,
+    /// The most memory that one invocation keeps to itself, in bytes.
+    pub max_private_bytes: u64,
     /// The most bytes of launch arguments.
     pub max_argument_bytes: usize,
 }
@@ -173,6 +175,7 @@ impl Target {
         max_blocks: [u32::MAX; 3],
         resident_blocks: 256,
         max_workgroup_bytes: 1 << 20,
+        max_private_bytes: u64::MAX,
         max_argument_bytes: 1 << 20,
     };
 

@@ -70,7 +70,7 @@ impl FromStr for Architecture {
             Vendor::Amd
         } else {
             return Err(Error::invalid(format!(
-                "there is no architecture `{name}`. NVIDIA's are sm_N and compute_N for an N of {}. AMD's are {}",
+                "trilerp knows no architecture `{name}`. With no suffix, NVIDIA's are sm_N and compute_N for an N of {}. AMD's are {}",
                 NVIDIA_CAPABILITIES.join(", "),
                 [GCN_AND_CDNA, RDNA].concat().join(", ")
             )));

@@ -13,7 +13,12 @@ fn in_repository(path: &str) -> PathBuf {
 fn with_examples() -> Folder {
     let folder = Folder::new();
     std::fs::create_dir(folder.path("examples")).unwrap();
-    for entry in in_repository("examples").read_dir().unwrap().map(Result::unwrap) {
+    for entry in in_repository("examples")
+        .read_dir()
+        .unwrap()
+        .map(Result::unwrap)
+        .filter(|entry| entry.path().is_file())
+    {
         std::fs::copy(entry.path(), folder.path("examples").join(entry.file_name())).unwrap();
     }
     folder

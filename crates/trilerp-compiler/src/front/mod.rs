@@ -62,7 +62,12 @@ impl Parsed {
             let labels = error.labels().filter_map(|(span, text)| Some((span.to_range()?, text)));
             sources.error(
                 ErrorKind::Invalid,
-                error.message(),
+                // The rest of this one is naga's own description of both types.
+                if error.message().starts_with("Incompatible operands") {
+                    "an operator is used on types that lack it, such as structs"
+                } else {
+                    error.message()
+                },
                 labels,
                 error.notes().map(str::to_owned).collect(),
             )

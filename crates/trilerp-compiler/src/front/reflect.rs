@@ -84,6 +84,7 @@ fn binding_kind(
         (_, &TypeInner::Image { dim, arrayed, class }) => {
             BindingKind::Texture(texture_type(dim, arrayed, class, table)?)
         }
+        (_, TypeInner::AccelerationStructure { .. }) => return Err("ray queries"),
         _ => return Err("this kind of variable"),
     }))
 }

@@ -18,7 +18,10 @@ impl Lowerer<'_> {
         if numbers.any(|numbers| numbers.split('.').any(|digits| digits.len() > MAX_DIGITS)) {
             return Err(self.invalid("a width or a precision is past the limit of 999"));
         }
-        let mut message = Message { format: format.to_owned(), types: Vec::new() };
+        let mut message = Message {
+            format: format.strip_suffix("\\n").unwrap_or(format).replace("\\n", "\n"),
+            types: Vec::new(),
+        };
         let mut words = self.ids(Id::Global);
         for &argument in arguments {
             let mut value = self.scalar(argument)?;

@@ -28,6 +28,9 @@ pub(super) fn check(function: &Function, threads: u32, argument_bytes: usize, ta
             "{workgroup_bytes} bytes of workgroup memory, and this device has {}{on_cpu}",
             target.max_workgroup_bytes
         )
+    } else if function.bytes_in(&Space::Private) > target.max_private_bytes {
+        let (bytes, most) = (function.bytes_in(&Space::Private), target.max_private_bytes);
+        format!("{bytes} bytes of arrays in each invocation, and this device has {most}; `cpu` has them")
     } else if argument_bytes > target.max_argument_bytes {
         format!(
             "{argument_bytes} bytes of arguments, and this device takes {}: put its textures in a table, or use `cpu`",

@@ -29,6 +29,7 @@ pub const CUDA: Dialect = Dialect {
 /// HIP C++, for hipRTC and hipcc.
 pub const HIP: Dialect = Dialect {
     prelude: concat!(
+        "#if defined(__HIPCC__) && !defined(__HIPCC_RTC__)\n#include <hip/hip_runtime.h>\n#endif\n",
         include_str!("preludes/types.h"),
         "#define TRILERP_HELPER static __device__ inline __attribute__((always_inline))\n",
         include_str!("preludes/amd.h"),

@@ -3,6 +3,9 @@
 //! A user's name reaches it only behind a prefix, and with all but letters and digits spelt out.
 
 use std::fmt::Write;
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 
 use super::{CUDA, Dialect, c};
 use crate::ir::{Argument, Scalar};
@@ -43,6 +46,12 @@ fn spelt(name: &str) -> String {
     name.replace("__", "\0").chars().map(spell).collect()
 }
 
+/// Declares something once. Another thing of the same name gets another guard, so that the compiler sees the clash.
+fn guarded(text: &str) -> String {
+    let guard = format!("TRILERP_{:016X}", FxBuildHasher.hash_one(text));
+    format!("#ifndef {guard}\n#define {guard}\n{text}#endif\n")
+}
+
 fn scalar_name(scalar: Scalar) -> &'static str {
     match scalar {
         Scalar::Bool => "bool",
@@ -64,10 +73,7 @@ fn type_name(ty: &Type, declarations: &mut String) -> String {
         };
         let (members, name) =
             (members.iter().map(member).collect::<String>(), format!("wgsl_{}", spelt(name)));
-        _ = writeln!(
-            declarations,
-            "#ifndef TRILERP_{name}\n#define TRILERP_{name}\nstruct {name} {{{members} }};\n#endif"
-        );
+        *declarations += &guarded(&format!("struct {name} {{{members} }};\n"));
         return name;
     }
     match ty.elements() {
@@ -154,22 +160,21 @@ pub fn header(
     let returned = signature.result.as_ref().map_or("void".to_owned(), |ty| type_name(ty, &mut declarations));
     passed.extend(signature.result.iter().flat_map(|ty| scalars(ty, "result")));
     let call = format!("run({});", passed.join(", "));
-    let inner = format!("TRILERP_DETAIL::{name}");
+    // Headers from other versions of trilerp may be included beside this one.
+    let detail = format!("trilerp_detail_{}", env!("CARGO_PKG_VERSION").replace(['.', '-', '+'], "_"));
+    let inner = format!("{detail}::{name}");
     body += &match signature.result {
         Some(_) => format!("  {returned} result;\n  {inner}::{call}\n  return result;"),
         None => format!("  {inner}::{call}"),
     };
 
-    // Headers from other versions of trilerp may be included beside this one.
-    let detail = format!("trilerp_detail_{}", env!("CARGO_PKG_VERSION").replace(['.', '-', '+'], "_"));
     let (types, code) =
         (include_str!("preludes/exported.h"), c::definition(program, &PORTABLE, "TRILERP_HELPER void run"));
     let (guard, parameters) = (detail.to_uppercase(), parameters.join(", "));
-    Ok(format!(
-        "#ifndef TRILERP_{name}\n#define TRILERP_{name}\n\n{types}\n\
+    Ok(guarded(&format!(
+        "\n{types}\n\
          #ifndef {guard}\n#define {guard}\nnamespace {detail} {{\n{HELPERS}}}\n#endif\n\n\
          {QUIET}namespace {detail} {{ namespace {name} {{{code}}} }}\n{LOUD}\n\n{declarations}\n{comment}\
-         TRILERP_HELPER {returned} {name}({parameters}) {{\n  {inner}::Arguments arguments = {{}};\n{body}\n}}\n#endif\n"
-    )
-    .replace("TRILERP_DETAIL::", &format!("{detail}::")))
+         TRILERP_HELPER {returned} {name}({parameters}) {{\n  {inner}::Arguments arguments = {{}};\n{body}\n}}\n"
+    )))
 }

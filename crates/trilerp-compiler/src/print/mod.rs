@@ -43,7 +43,10 @@ pub struct Dialect {
 
 /// The source of `program` in `dialect`.
 pub fn source(program: &Program, dialect: &Dialect) -> String {
-    dialect.prelude.to_owned() + &c::kernel(program, dialect)
+    let has_images =
+        program.resources.iter().any(|resource| matches!(resource.kind, ResourceKind::Image { .. }));
+    let samplers = if has_images { include_str!("preludes/samplers.h") } else { "" };
+    dialect.prelude.to_owned() + samplers + &c::kernel(program, dialect)
 }
 
 /// The options with which to build OpenCL source.

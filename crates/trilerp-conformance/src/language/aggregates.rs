@@ -5,7 +5,7 @@ use super::table::{self, Table, drawn};
 use crate::Case;
 
 /// `LENGTH` in big_arrays.wgsl.
-const LENGTH: u32 = 300;
+const LENGTH: u32 = 100;
 
 pub fn cases() -> Vec<Case> {
     vec![table::case("aggregates/small", small), table::case("aggregates/big-arrays", big_arrays)]

@@ -1,6 +1,6 @@
 // Arrays too long to be held as separate values.
 
-const LENGTH = 300u;
+const LENGTH = 100u;
 alias Long = array<u32, LENGTH>;
 
 struct Labelled {

@@ -107,6 +107,20 @@ fn two_headers_with_foreign_names_build_together_everywhere() -> Result<()> {
 }
 
 #[test]
+#[ignore = "needs NVRTC"]
+fn two_things_of_one_name_clash_and_neither_hides_the_other() -> Result<()> {
+    let header = |scalar: &str, name: &str| {
+        function(&format!("struct P {{ x: {scalar} }} fn {name}(p: P) -> bool {{ return p.x > 0; }}"), name)?
+            .finish()
+    };
+    let builds = |first: String, second: String| compile(&(first + &second), "compute_90", &[]).is_ok();
+    assert!(builds(header("f32", "one")?, header("f32", "two")?));
+    assert!(!builds(header("f32", "one")?, header("i32", "two")?));
+    assert!(!builds(header("f32", "one")?, function("fn one() {}", "one")?.finish()?));
+    Ok(())
+}
+
+#[test]
 fn a_function_that_needs_a_launch_is_refused() {
     let library = "var<workgroup> tile: f32; fn a() -> f32 { return tile; } fn b(p: ptr<function, f32>) {} fn c(x: array<f32, 65>) {}";
     for (name, cause) in

@@ -87,7 +87,7 @@ impl DeviceOptions {
         let driver: Arc<dyn Driver> = match (FAMILIES.iter().find(|known| known.name == family), rest.parse())
         {
             (Some(known), Ok(index)) => (known.open)(index, self)
-                .map_err(|error| error.about(format_args!("{family} cannot be used, but cpu can")))?,
+                .map_err(|error| error.about(format_args!("{name} cannot be used, but cpu can")))?,
             (None, Ok(0)) if HOSTS.contains(&family) => Arc::new(Host::open(family, Target::INTERPRETER)?),
             _ if family == "precompile" && name != family => return self.precompiler(rest),
             _ => {

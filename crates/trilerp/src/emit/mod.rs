@@ -20,7 +20,7 @@ use crate::{
 
 const HEADER_GUIDE: &str = "\
 Printed by trilerp. It needs no other header, and builds as CUDA (OptiX too), as HIP, and as C++ for a CPU.
-These options keep the bits the same everywhere:
+Unless it was printed with fast math, these options keep the bits the same everywhere:
   nvcc and NVRTC:   --fmad=false, and no --use_fast_math
   hipcc and hipRTC: -ffp-contract=off, and no -ffast-math
   GCC and Clang:    -ffp-contract=off -fno-strict-aliasing, and no -ffast-math. -march=native makes fma quick.
@@ -218,6 +218,12 @@ impl Emit {
                 ..Target::without_pointers()
             },
             (_, Language::Ir) => Target::INTERPRETER,
+        };
+        // With no GPU named, the limits are the business of whatever compiles the source.
+        let target = if self.architecture.is_none() {
+            Target { max_workgroup_bytes: u64::MAX, ..target }
+        } else {
+            target
         };
         if self.plain_memory { Target { texture_unit: None, ..target } } else { target }
     }

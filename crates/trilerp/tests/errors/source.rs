@@ -102,14 +102,13 @@ fn a_function_may_take_the_name_of_a_built_in() {
 
 #[test]
 fn what_is_not_supported_says_so_and_where() {
-    for (directive, body, culprit) in [
-        ("", "data[0] = subgroupAdd(data[0]);", "subgroupAdd"),
-        ("enable wgpu_debug_printf;", "debugPrintf(\"%u\", data[0]);", "debugPrintf"),
-    ] {
-        let error = run(&(directive.to_owned() + &kernel_source("", body))).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
-        points_at(&error, "kernel.wgsl", 5, culprit);
-    }
+    let source = kernel_source(
+        "var<private> t: u32;\nvar many: texture_multisampled_2d<f32>;",
+        "data[0] = textureNumSamples(many);",
+    );
+    let error = run(&source).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
+    points_at(&error, "kernel.wgsl", 3, "var many");
 }
 
 #[test]

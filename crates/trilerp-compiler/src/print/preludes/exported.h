@@ -1,5 +1,9 @@
 #ifndef TRILERP_TYPES_V1
 #define TRILERP_TYPES_V1
+#if defined(__HIPCC__) && !defined(__HIPCC_RTC__)
+#include <hip/hip_runtime.h>
+#endif
+
 // These never change. A later layout gets a later number.
 
 // A vector, a matrix of columns, or an array.

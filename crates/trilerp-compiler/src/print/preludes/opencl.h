@@ -66,9 +66,3 @@ TRILERP_HELPER u32 __brev(u32 a) {
   return rotate((a >> 8 & 0x00ff00ffu) | (a & 0x00ff00ffu) << 8, 16u);
 }
 TRILERP_HELPER u64 __brevll(u64 a) { return upsample(__brev((u32)a), __brev((u32)(a >> 32))); }
-
-#ifdef __IMAGE_SUPPORT__
-__constant sampler_t fetching = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
-__constant sampler_t clamping = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
-__constant sampler_t wrapping = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT | CLK_FILTER_LINEAR;
-#endif

@@ -25,7 +25,11 @@ static INSTALLATIONS: LazyLock<Vec<(PathBuf, OnceLock<Option<Rtc>>)>> =
 pub(super) fn find<T>(wanted: &str, suits: impl Fn(&Rtc) -> Option<T>) -> Result<(&'static Rtc, T)> {
     let mut loaded =
         INSTALLATIONS.iter().filter_map(|(path, cell)| cell.get_or_init(|| open(path)).as_ref()).peekable();
-    let Some(&first) = loaded.peek() else { return Err(Error::unsupported(ADVICE)) };
+    let Some(&first) = loaded.peek() else {
+        let chosen = path_in("TRILERP_NVRTC")
+            .map(|path| format!("TRILERP_NVRTC names {}, where no NVRTC 12 or later loads", path.display()));
+        return Err(Error::unsupported(chosen.unwrap_or_else(|| ADVICE.to_owned())));
+    };
     loaded.find_map(|nvrtc| Some((nvrtc, suits(nvrtc)?))).ok_or_else(|| {
         let (major, minor) = first.version;
         Error::unsupported(format!(

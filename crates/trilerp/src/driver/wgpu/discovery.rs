@@ -86,6 +86,8 @@ pub(super) fn describe(
             1
         },
         reorders_floats: true,
+        // WGSL promises no more, and with twice this, NVIDIA's driver loses the device.
+        max_private_bytes: if is_gpu { 8 << 10 } else { u64::MAX },
         max_threads,
         max_blocks: [limits.max_compute_workgroups_per_dimension; 3],
         // The kernel keeps a word of its own there.
