@@ -112,7 +112,7 @@ def main() -> int:
     report = json.loads(bench.stdout)
     print(f"{report['description']}. Times are medians, in ms. A ratio is the peer's time over trilerp's.")
     print(LINE.format("row", "path", "floor", "trilerp", "peer", "time", "ratio", "bar", "").rstrip())
-    failures = sum(compare(row) for row in report["rows"])
+    failures = sum(compare(row) for row in report["rows"] if row["name"] in BARS)
     return 1 if failures else 0
 
 

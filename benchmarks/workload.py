@@ -41,6 +41,15 @@ def bspline(f: Floats) -> dict[int, Floats]:
     return {-1: (1 - f) ** 3 / 6, 0: inner(f), 1: inner(1 - f), 2: f**3 / 6}
 
 
+def keys(f: Floats) -> dict[int, Floats]:
+    """OpenCV's cubic."""
+
+    def inner(t: Floats) -> Floats:
+        return (1.25 * t - 2.25) * t**2 + 1
+
+    return {-1: -0.75 * f * (1 - f) ** 2, 0: inner(f), 1: inner(1 - f), 2: -0.75 * f**2 * (1 - f)}
+
+
 def lagrange(f: Floats) -> dict[int, Floats]:
     """The cubic through four texels, which is what NPP calls cubic."""
     taps = (-1, 0, 1, 2)

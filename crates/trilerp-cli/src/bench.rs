@@ -1,5 +1,6 @@
 //! `trilerp bench`: times plain WGSL kernels through the public API, each after a check of its result.
 
+mod compute;
 mod mapping;
 mod overhead;
 mod reference;
@@ -10,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
-use trilerp::{Device, Explanation, Size};
+use trilerp::{Device, Explanation, Launch, Size};
 
 /// The options of `trilerp bench`.
 #[derive(clap::Args, Debug)]
@@ -21,7 +22,7 @@ pub struct Args {
     /// Print JSON in place of a table
     #[arg(long)]
     json: bool,
-    /// Run only the rows whose name holds this text
+    /// Run only the rows whose name holds this text, or ends with it if a `$` follows
     #[arg(long, value_name = "TEXT")]
     filter: Option<String>,
 }
@@ -45,7 +46,7 @@ impl Effort {
         timed_runs: 31,
     };
     const CPU: Self =
-        Self { image_side: 1024, volume_side: 64, march: [128, 128, 64], warm_up_runs: 1, timed_runs: 5 };
+        Self { image_side: 3840, volume_side: 256, march: [256, 256, 256], warm_up_runs: 1, timed_runs: 5 };
 
     fn runs(&self) -> usize {
         self.warm_up_runs + self.timed_runs
@@ -56,6 +57,12 @@ impl Effort {
         let mut times = times.collect::<Result<Vec<_>>>()?.split_off(self.warm_up_runs);
         times.sort();
         Ok(times[times.len() / 2])
+    }
+
+    fn time(&self, launch: &mut Launch) -> Result<Duration> {
+        // All are queued before any is awaited, so that the device never waits for the host inside a timing.
+        let events = (0..self.runs()).map(|_| launch.run()).collect::<trilerp::Result<Vec<_>>>()?;
+        self.median(events.iter().map(|event| Ok(event.elapsed()?)))
     }
 }
 
@@ -81,15 +88,15 @@ type Measure = Box<dyn Fn(&Device, &Effort) -> Result<Measurement>>;
 
 /// Runs the rows that `args` selects, and prints their times.
 pub fn run(args: &Args) -> Result<()> {
-    let rows: Vec<_> = sampling::rows().chain(overhead::rows()).collect();
+    let rows: Vec<_> = sampling::rows().chain(compute::rows()).chain(overhead::rows()).collect();
     let names = rows.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
     let filter = args.filter.as_deref().unwrap_or("");
-    let rows: Vec<_> = rows.into_iter().filter(|(name, _)| name.contains(filter)).collect();
+    let rows: Vec<_> = rows.into_iter().filter(|(name, _)| format!("{name}$").contains(filter)).collect();
     ensure!(!rows.is_empty(), "no row's name holds `{filter}`. The rows are {names}");
 
     let device = args.device.as_deref().map_or_else(Device::best, Device::open)?;
     let info = device.info();
-    let effort = if info.has_texture_unit { Effort::GPU } else { Effort::CPU };
+    let effort = if info.is_gpu { Effort::GPU } else { Effort::CPU };
     let measured = rows.iter().map(|&(name, ref measure)| {
         let measurement = measure(&device, &effort).context(name)?;
         device.trim();

@@ -8,7 +8,7 @@ use crate::flags::{KernelFlags, WrongUsage};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// What to print: cuda, hip, opencl, wgsl or ir
+    /// What to print: cuda, hip, opencl, c, wgsl or ir
     #[arg(long, required_unless_present = "function")]
     target: Option<Language>,
     /// The GPU to print for, as in sm_90 or gfx942

@@ -1,6 +1,6 @@
 //! `trilerp selftest`
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use trilerp_conformance::{Effort, Options};
 
 use crate::console;
@@ -17,8 +17,18 @@ pub struct Args {
     /// Compile fewer kernels, for a device whose compiler is slow
     #[arg(long, conflicts_with = "full")]
     quick: bool,
+    /// Deal the cases into N parts, and run only part K
+    #[arg(long, value_name = "K/N", value_parser = part)]
+    part: Option<[usize; 2]>,
     #[command(flatten)]
     device: DeviceFlag,
+}
+
+fn part(text: &str) -> Result<[usize; 2]> {
+    let (part, parts) = text.split_once('/').context("write it as in 2/8")?;
+    let (part, parts) = (part.parse()?, parts.parse()?);
+    ensure!((1..=parts).contains(&part), "parts are counted from 1 to {parts}");
+    Ok([part, parts])
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -29,7 +39,7 @@ pub fn run(args: &Args) -> Result<()> {
         (_, true) => Effort::Full,
         _ => Effort::Usual,
     };
-    let options = Options { filter: args.filter.clone(), effort };
+    let options = Options { filter: args.filter.clone(), effort, part: args.part };
     // If standard output fails, printing the summary reports it.
     let summary = trilerp_conformance::run(&device, &options, &|outcome| drop(console::print(outcome)));
     ensure!(

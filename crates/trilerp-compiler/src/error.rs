@@ -17,6 +17,26 @@ pub enum ErrorKind {
     OutOfMemory,
     /// A fault of trilerp or of the driver.
     Internal,
+    /// The launch was cancelled. What it writes is in part old and in part new.
+    Cancelled,
+    /// The `checked` device found a fault in the kernel, and stopped it.
+    Found(Fault),
+}
+
+/// A kind of mistake that the `checked` device finds in a running kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Fault {
+    /// An index, or the position of a texel, is out of range.
+    Index,
+    /// Two invocations touch the same memory with no barrier between them, and one of them writes.
+    Race,
+    /// Only some invocations of a workgroup reach a barrier.
+    Barrier,
+    /// A texture is sampled at a coordinate that is not a number.
+    NanCoordinate,
+    /// An invocation's loops went past the budget.
+    Loop,
 }
 
 /// A place in a kernel's source.

@@ -25,7 +25,7 @@ mod sampler;
 mod specialization;
 mod target;
 
-pub use error::{Error, ErrorKind, Location, Result};
+pub use error::{Error, ErrorKind, Fault, Location, Result};
 pub use format::{Component, Format, Reading, SampleType};
 pub use front::{Builtins, Entry, Module};
 pub use interface::{
@@ -34,4 +34,4 @@ pub use interface::{
 pub use program::{Geometry, OFFSET_BITS, Program, Resource, ResourceKind, Slot};
 pub use sampler::{Address, Compare, Filter, Precision, Sampler, SamplerState};
 pub use specialization::{Bound, Grid, Specialization, TexelLayout, TextureState};
-pub use target::{Blocking, Target, TextureUnit};
+pub use target::{Blocking, Execution, Target, TextureUnit};

@@ -1,9 +1,9 @@
 //! A compiled kernel, and how to launch it.
 
-use crate::ir::{Argument, Function};
+use crate::ir::{Argument, Function, Span};
 use crate::log::Message;
 use crate::record::ImageField;
-use crate::{Error, Format, Grid, Result, Target};
+use crate::{Error, ErrorKind, Execution, Format, Grid, Module, Result, Target};
 
 /// Where one argument lies in a launch's block of arguments.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,6 +62,13 @@ pub struct Program {
     pub messages: Vec<Message>,
     /// Whether the device's compiler may trade bits for speed.
     pub fast_math: bool,
+    /// Whether the kernel has a loop of its own, and so may take any time.
+    pub has_own_loops: bool,
+    /// How the threads of a block run.
+    pub execution: Execution,
+    /// For vectors, whether each value differs between lanes.
+    pub(crate) varying: Vec<bool>,
+    pub(crate) module: Module,
     pub(crate) subgroup_width: u32,
     pub(crate) layout: Layout,
     pub(crate) grid: Grid,
@@ -76,9 +83,22 @@ pub struct Geometry {
     pub block: [u32; 3],
     /// Blocks along each axis that the device launches.
     pub blocks: [u32; 3],
+    /// The address of the workgroup counts, for a CPU, which reads them and shapes an indirect launch anew.
+    pub counts: Option<u64>,
 }
 
 impl Geometry {
+    /// The number of blocks in all.
+    pub fn block_count(&self) -> u64 {
+        self.blocks.iter().fold(1, |total: u64, &count| total.saturating_mul(count.into()))
+    }
+
+    /// The position of a block, where they are numbered with x fastest.
+    pub fn block_at(&self, number: u64) -> [u32; 3] {
+        let [width, height, _] = self.blocks.map(u64::from);
+        [number % width, number / width % height, number / width / height].map(|index| index as u32)
+    }
+
     /// Whether a device can launch so many blocks. If not, the kernel needs [`Grid::Looped`].
     pub fn fits(&self, target: &Target) -> bool {
         self.blocks.iter().zip(target.max_blocks).all(|(&count, most)| count <= most)
@@ -89,6 +109,17 @@ impl Program {
     /// Where an argument lies, if the code reads it.
     pub fn slot(&self, argument: Argument) -> Option<Slot> {
         self.slots.iter().find(|slot| slot.argument == argument).copied()
+    }
+
+    /// An error with a caret under each of these places in the source.
+    pub fn error_at(&self, kind: ErrorKind, message: &str, labels: &[(Span, String)]) -> Error {
+        let labels = labels.iter().map(|(span, text)| (span.start as usize..span.end as usize, &**text));
+        self.module.sources().error(kind, message, labels, Vec::new())
+    }
+
+    /// The number of threads that each instruction serves.
+    pub(crate) fn lanes(&self) -> u32 {
+        if let Execution::Vectors(lanes) = self.execution { lanes } else { 1 }
     }
 
     /// Invocations in a subgroup.
@@ -142,14 +173,17 @@ impl Program {
             Layout::Workgroups => ([self.threads(), 1, 1], workgroups),
             Layout::Regrouped { threads, axis, copies } => {
                 extent[axis] = extent[axis].div_ceil(copies);
-                let block = block_shape(threads, extent);
+                let block = match self.execution {
+                    Execution::Vectors(lanes) => tile_shape(threads, extent, axis, lanes, self.has_own_loops),
+                    _ => block_shape(threads, extent),
+                };
                 (block, [0, 1, 2].map(|axis| extent[axis].div_ceil(block[axis])))
             }
         };
         if self.grid != Grid::Direct {
             blocks = [target.resident_blocks, 1, 1];
         }
-        Ok(Geometry { workgroups, block, blocks })
+        Ok(Geometry { workgroups, block, blocks, counts: None })
     }
 }
 
@@ -162,6 +196,25 @@ fn block_shape(threads: u32, extent: [u32; 3]) -> [u32; 3] {
     for _ in 0..threads.ilog2() {
         let open = (0..3).filter(|&axis| block[axis] < extent[axis].min(LIMIT[axis]));
         let axis = open.min_by_key(|&axis| block[axis] * HEAD_START[axis]).unwrap_or(0);
+        block[axis] *= 2;
+    }
+    block
+}
+
+/// A CPU's block: whole vectors along one axis, where it is long so that the caches stream, and short enough
+/// overall that a small grid still spreads over the cores. An invocation that loops may be long work.
+fn tile_shape(threads: u32, extent: [u32; 3], along: usize, lanes: u32, loops: bool) -> [u32; 3] {
+    const LEAST_BLOCKS: u64 = 256;
+    const ASPECT: u32 = 8;
+    let invocations = extent.iter().fold(1, |product: u64, &side| product.saturating_mul(side.into()));
+    let threads = (invocations / LEAST_BLOCKS).clamp(if loops { lanes.into() } else { 512 }, threads.into());
+    let mut block = [1; 3];
+    block[along] = lanes;
+    for _ in lanes.ilog2()..threads.ilog2() {
+        let open = (0..3).filter(|&axis| block[axis] < extent[axis]);
+        let Some(axis) = open.min_by_key(|&axis| block[axis] * if axis == along { 1 } else { ASPECT }) else {
+            break;
+        };
         block[axis] *= 2;
     }
     block

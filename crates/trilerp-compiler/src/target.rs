@@ -125,6 +125,19 @@ pub struct Blocking {
     pub max_coarsening: u32,
 }
 
+/// How the threads of a block run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Execution {
+    /// Each at its own pace, as on a GPU.
+    Threads,
+    /// In lockstep, so that any barrier is already met.
+    Lockstep,
+    /// As `Lockstep`, with [checks](crate::ir::Check) in the code.
+    Checked,
+    /// One vector of so many lanes after another: 4, 8 or 16.
+    Vectors(u32),
+}
+
 /// A device, as far as the compiler cares.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Target {
@@ -132,8 +145,10 @@ pub struct Target {
     pub texture_unit: Option<TextureUnit>,
     /// How to regroup invocations. `None` keeps the kernel's own workgroups.
     pub blocking: Option<Blocking>,
-    /// Whether a block's threads run in lockstep, so that any barrier is already met.
-    pub lockstep: bool,
+    /// How the threads of a block run.
+    pub execution: Execution,
+    /// Whether `fast` samplers round their weights in software, as NVIDIA's texture unit does.
+    pub imitates_nvidia: bool,
     /// Whether a kernel reaches any memory by its address. If not, it gets a [window](crate::Resource) on each
     /// allocation, and its blocks have one axis, since their shape is fixed when it is compiled.
     pub has_pointers: bool,
@@ -165,7 +180,8 @@ impl Target {
     pub const INTERPRETER: Self = Self {
         texture_unit: None,
         blocking: Some(Blocking { threads: 512, max_coarsening: 1 }),
-        lockstep: true,
+        execution: Execution::Lockstep,
+        imitates_nvidia: false,
         has_pointers: true,
         has_f64: true,
         has_wide_atomics: true,
@@ -179,12 +195,26 @@ impl Target {
         max_argument_bytes: 1 << 20,
     };
 
+    /// A CPU that runs native code, with vectors of so many lanes.
+    pub const fn vectors(lanes: u32) -> Self {
+        let mut target = Self::INTERPRETER;
+        target.blocking = Some(Blocking { threads: 8192, max_coarsening: 1 });
+        (target.execution, target.subgroup_width, target.max_threads) =
+            (Execution::Vectors(lanes), lanes, 8192);
+        target
+    }
+
+    /// Whether it is a GPU, or stands in for one.
+    pub fn is_gpu(&self) -> bool {
+        self.execution == Execution::Threads
+    }
+
     /// An NVIDIA GPU, with an H200's limits.
     pub fn cuda() -> Self {
         Self {
             texture_unit: Some(TextureUnit::nvidia()),
             blocking: Some(Blocking { threads: 256, max_coarsening: 4 }),
-            lockstep: false,
+            execution: Execution::Threads,
             max_blocks: [i32::MAX as u32, 65_535, 65_535],
             resident_blocks: 132 * 8,
             max_workgroup_bytes: 48 << 10,

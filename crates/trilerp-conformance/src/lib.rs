@@ -25,6 +25,7 @@ macro_rules! named_cases {
 }
 
 mod case;
+mod faults;
 mod language;
 mod probe;
 mod random_programs;
@@ -49,6 +50,8 @@ pub struct Options {
     pub filter: Option<String>,
     /// How many combinations each case tries.
     pub effort: Effort,
+    /// `[k, n]` deals the cases into `n` parts, and runs only part `k`, counted from 1.
+    pub part: Option<[usize; 2]>,
 }
 
 /// How many combinations of settings the cases try.
@@ -70,16 +73,17 @@ pub fn run(device: &Device, options: &Options, report: &(dyn Fn(&Outcome) + Sync
     let mut cases: Vec<_> = groups.into_iter().flatten().collect();
     cases.extend(random_programs::cases());
     cases.retain(|case| options.filter.as_ref().is_none_or(|filter| case.name.contains(filter)));
-    let context = Device::open("interp").map(|reference| Context {
-        device: device.clone(),
-        reference,
-        effort: options.effort,
-    });
+    if let Some([part, parts]) = options.part {
+        cases = cases.into_iter().skip(part.saturating_sub(1)).step_by(parts.max(1)).collect();
+    }
+    let reference = Device::open("interp");
     let run_case = |case: Case| {
         let start = Instant::now();
-        let verdict = match &context {
-            Ok(context) => case.verdict(context),
-            Err(error) => Verdict::Failed(format!("the reference device did not open: {error}")),
+        let verdict = match (faults::device_for(&case.name, device), reference.clone()) {
+            (Ok(device), Ok(reference)) => {
+                case.verdict(&Context { device, reference, effort: options.effort })
+            }
+            (Err(error), _) | (_, Err(error)) => Verdict::Failed(format!("a device did not open: {error}")),
         };
         let outcome = Outcome { name: case.name, verdict, duration: start.elapsed() };
         report(&outcome);

@@ -1,12 +1,13 @@
 //! The steps that read and write variables and texels. Each gives `None` on an access outside all memory.
 
-use trilerp_compiler::ir::{Argument, Atomic, MemoryId, Place, Space, Texel, meaning};
+use trilerp_compiler::ir::{Argument, Atomic, MemoryId, Place, Scalar, Space, Texel, meaning};
 use trilerp_compiler::{Error, ErrorKind, Result};
 
 use crate::code::{Action, Code, Step};
 use crate::lanes::is_wide;
 use crate::machine::{Machine, read_argument};
 use crate::mask::Mask;
+use crate::races::Sharing;
 use crate::{AddressSpace, Memory};
 
 enum Home<'a> {
@@ -19,6 +20,7 @@ struct Variable<'a> {
     start: u64,
     /// Bytes from one lane's copy to the next, or 0 where the lanes share one.
     lane_stride: u64,
+    sharing: Option<Sharing>,
 }
 
 impl Variable<'_> {
@@ -39,8 +41,13 @@ impl<'a> Variables<'a> {
         let mut variables = Vec::new();
         for (id, memory) in &code.memories {
             let size = memory.ty.size.next_multiple_of(16);
+            let sharing = match memory.space {
+                Space::Workgroup => Some(Sharing::Workgroup),
+                Space::Buffer { written: true, .. } => Some(Sharing::Launch),
+                _ => None,
+            };
             let own = |memory: Option<Memory>, lane_stride| {
-                Some(Variable { home: Home::Own(memory?), start: 0, lane_stride })
+                Some(Variable { home: Home::Own(memory?), start: 0, lane_stride, sharing })
             };
             let variable = match &memory.space {
                 Space::Private => own(Memory::zeroed(size as usize * threads), size),
@@ -53,7 +60,12 @@ impl<'a> Variables<'a> {
                 ),
                 &Space::Buffer { binding, .. } => slot(Argument::Address(binding))
                     .and_then(|slot| space.find(read_argument(arguments, slot)))
-                    .map(|(memory, start)| Variable { home: Home::Shared(memory), start, lane_stride: 0 }),
+                    .map(|(memory, start)| Variable {
+                        home: Home::Shared(memory),
+                        start,
+                        lane_stride: 0,
+                        sharing,
+                    }),
             };
             let no_room =
                 || Error::new(ErrorKind::OutOfMemory, "out of memory: no room for a kernel's variables");
@@ -103,8 +115,9 @@ impl<'a> Machine<'a> {
             Action::Load(place) | Action::Store(place) => {
                 let values = self.locate(place, step)?;
                 let variables = std::mem::replace(&mut self.variables, Variables(Vec::new()));
-                let memory = variables.get(place.memory)?.memory();
-                let outcome = self.transfer(memory, &lanes, place.scalar.bytes(), values, &step.writes);
+                let (variable, bytes) = (variables.get(place.memory)?, place.scalar.bytes());
+                self.watch(variable.memory(), variable.sharing, &lanes, place.scalar, step, values)?;
+                let outcome = self.transfer(variable.memory(), &lanes, bytes, values, &step.writes);
                 self.variables = variables;
                 outcome
             }
@@ -126,15 +139,15 @@ impl<'a> Machine<'a> {
             }
             &Action::Texel(Texel::Atomic { op, ty, .. }, wide) => try_each(&lanes, |lane| {
                 let operand = |index: usize, wide| self.registers[step.reads[index]].get(wide, lane);
-                let (memory, start) = self.space.find(operand(1, true))?;
+                let (memory, start) = self.launch.space.find(operand(1, true))?;
                 let new = |old| meaning::evaluate(op, ty, &[old, operand(3, false)]).unwrap_or(old);
                 memory.update(start + operand(2, wide), 4, new).map(drop)
             }),
             &Action::Texel(texel, _) => try_each(&lanes, |lane| {
                 let word = |&register: &usize| self.registers[register].lanes::<u32>()[lane];
                 let operands: smallvec::SmallVec<[u32; 8]> = step.reads[2..].iter().map(word).collect();
-                let object = self.space.objects.get(&self.registers[step.reads[1]].get(true, lane))?;
-                let words = object.apply(texel, &operands, self.space)?;
+                let object = self.launch.space.objects.get(&self.registers[step.reads[1]].get(true, lane))?;
+                let words = object.apply(texel, &operands, self.launch.space)?;
                 step.writes
                     .iter()
                     .zip(words)
@@ -214,7 +227,7 @@ impl<'a> Machine<'a> {
                 handles[self.span.clone()].iter().fold(true, |all, &other| all & (other == handles[first])),
             );
             let group = if is_shared { lanes } else { lanes.filtered(|lane| handles[lane] == handle) };
-            let (memory, start) = self.space.find(handle)?;
+            let (memory, start) = self.launch.space.find(handle)?;
             let given = &self.registers[step.reads[2]];
             self.span
                 .clone()
@@ -223,6 +236,16 @@ impl<'a> Machine<'a> {
             if bytes > 4 {
                 try_each(&group, |lane| self.offsets[lane].is_multiple_of(bytes.into()).then_some(()))?;
             }
+            let is_constant = matches!(step.action, Action::Texel(Texel::Load { mutable: false, .. }, _));
+            let unit = [Scalar::Bool, Scalar::F16, Scalar::U32][bytes.min(4).ilog2() as usize];
+            self.watch(
+                memory,
+                (!is_constant).then_some(Sharing::Launch),
+                &group,
+                unit,
+                step,
+                &step.reads[3..],
+            )?;
             self.transfer(memory, &group, bytes.min(4), &step.reads[3..], &step.writes)?;
             lanes = lanes.without(&group);
         }
@@ -235,13 +258,18 @@ impl<'a> Machine<'a> {
         let memory = self.variables.get(place.memory)?.memory();
         try_each(lanes, |lane| {
             let operand = |index: usize| self.registers[operands[index]].get(wide, lane);
-            let old = memory.update(self.offsets[lane], ty.bytes(), |old| match atomic {
+            let new = |old| match atomic {
                 Atomic::Load => old,
                 Atomic::Store | Atomic::Exchange => operand(0),
                 Atomic::CompareExchange if old == operand(0) => operand(1),
                 Atomic::CompareExchange => old,
                 Atomic::Update(op) => meaning::evaluate(op, ty, &[old, operand(0)]).unwrap_or(old),
-            })?;
+            };
+            // Memory that is only loaded from may be read-only.
+            let old = match atomic {
+                Atomic::Load => memory.load(self.offsets[lane], ty.bytes()),
+                _ => memory.update(self.offsets[lane], ty.bytes(), new),
+            }?;
             step.writes.iter().for_each(|&register| self.registers[register].set(wide, lane, old));
             Some(())
         })

@@ -6,8 +6,8 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use trilerp_compiler::ir::{
-    Atomic, Construct, Control, Function, Id, Instruction, Jump, Label, Memory, MemoryId, Op, Place, Region,
-    Scalar, Statement, Texel, Value,
+    Atomic, Check, Construct, Control, Function, Id, Instruction, Jump, Label, Memory, MemoryId, Op, Place,
+    Region, Scalar, Span, Statement, Texel, Value,
 };
 use trilerp_compiler::{Error, Program, Result, Slot};
 
@@ -35,6 +35,7 @@ pub enum Action {
     Store(Place),
     Atomic(Atomic, Place),
     Clear(MemoryId),
+    Check(Check),
     /// The flag says that the offset has 64 bits.
     Texel(Texel, bool),
     /// Copies the active lanes of the first register that it reads into the second, or into the one that it writes.
@@ -77,6 +78,7 @@ pub struct Step {
     pub action: Action,
     pub reads: Registers,
     pub writes: Registers,
+    pub span: Span,
 }
 
 pub struct Code {
@@ -86,7 +88,6 @@ pub struct Code {
     pub body: Vec<Step>,
     pub registers: usize,
     pub depth: usize,
-    pub has_loops: bool,
     pub memories: Vec<(MemoryId, Memory)>,
     pub slots: Vec<Slot>,
 }
@@ -105,8 +106,7 @@ pub fn translate(program: &Program) -> Result<Code> {
     let function = &program.function;
     let memories = function.used_memories().map(|(id, memory)| (id, memory.clone())).collect();
     let slots = program.slots.clone();
-    let code =
-        Code { prologue: vec![], body: vec![], registers: 0, depth: 0, has_loops: false, memories, slots };
+    let code = Code { prologue: vec![], body: vec![], registers: 0, depth: 0, memories, slots };
     let values = function.definitions.len();
     let mut translator = Translator {
         program,
@@ -123,7 +123,12 @@ pub fn translate(program: &Program) -> Result<Code> {
 
 impl<'a> Translator<'a> {
     fn push(&mut self, action: Action, reads: &[usize], writes: &[usize]) -> usize {
-        self.code.body.push(Step { action, reads: reads.into(), writes: writes.into() });
+        self.code.body.push(Step {
+            action,
+            reads: reads.into(),
+            writes: writes.into(),
+            span: Span::default(),
+        });
         self.code.body.len() - 1
     }
 
@@ -148,6 +153,7 @@ impl<'a> Translator<'a> {
                 action,
                 reads: Registers::new(),
                 writes: [value.index()][..].into(),
+                span: Span::default(),
             });
             return value.index();
         }
@@ -176,10 +182,16 @@ impl<'a> Translator<'a> {
             Op::Shuffle => Action::Shuffle(self.program.subgroup_width() as usize),
             Op::Uniform => Action::Move { wide: is_wide(ty(0)) },
             Op::Barrier => return Ok(()),
-            Op::Id(_) | Op::Call(_) => return Err(unknown()),
+            Op::Check(check) => Action::Check(check),
+            Op::Id(_) | Op::Call(_) | Op::AnyLane => return Err(unknown()),
         };
         let reads = operands.iter().map(|&value| self.read(value)).collect();
-        let step = Step { action, reads, writes: results.iter().map(|value| value.index()).collect() };
+        let step = Step {
+            action,
+            reads,
+            writes: results.iter().map(|value| value.index()).collect(),
+            span: instruction.span,
+        };
         let is_same_for_all_blocks = match *op {
             Op::Pure(_) | Op::Argument(_) | Op::Id(Id::Thread(_)) => true,
             Op::Load(place) => {
@@ -266,7 +278,6 @@ impl<'a> Translator<'a> {
                 self.end_here(otherwise);
             }
             Control::Loop(initial) => {
-                self.code.has_loops = true;
                 self.pass(initial, construct);
                 let head = self.code.body.len();
                 self.region(&construct.regions[0], depth + 1)?;

@@ -1,14 +1,16 @@
 //! One thread's state, and the loop that runs a block's steps.
 
 use std::ops::Range;
+use std::sync::atomic::Ordering;
 
-use trilerp_compiler::{Error, Geometry, Result};
+use trilerp_compiler::{Error, Result};
 
-use crate::AddressSpace;
 use crate::access::Variables;
+use crate::checks::Checker;
 use crate::code::{Action, Code, Step};
 use crate::lanes::Register;
 use crate::mask::{GROUP, Mask};
+use crate::{Checks, Launch};
 
 /// The masks of one open construct.
 #[derive(Clone, Copy, Default)]
@@ -19,9 +21,8 @@ struct Meeting {
 
 pub struct Machine<'a> {
     code: &'a Code,
-    geometry: &'a Geometry,
-    arguments: &'a [u8],
-    pub space: &'a AddressSpace,
+    pub launch: Launch<'a>,
+    pub checker: Option<Box<Checker<'a>>>,
     pub variables: Variables<'a>,
     pub registers: Vec<Register>,
     pub active: Mask,
@@ -29,26 +30,20 @@ pub struct Machine<'a> {
     pub span: Range<usize>,
     /// A byte offset for each lane.
     pub offsets: Vec<u64>,
-    all: Mask,
+    pub all: Mask,
     meetings: Vec<Meeting>,
     block: [u32; 3],
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(
-        code: &'a Code,
-        geometry: &'a Geometry,
-        arguments: &'a [u8],
-        space: &'a AddressSpace,
-    ) -> Result<Self> {
-        let threads = geometry.block.iter().product::<u32>() as usize;
+    pub fn new(code: &'a Code, launch: Launch<'a>, checks: Option<&'a Checks>) -> Result<Self> {
+        let threads = launch.geometry.block.iter().product::<u32>() as usize;
         let lanes = threads.next_multiple_of(GROUP);
         let mut machine = Self {
             code,
-            geometry,
-            arguments,
-            space,
-            variables: Variables::new(code, threads, arguments, space)?,
+            launch,
+            checker: checks.map(|checks| Box::new(Checker::new(checks, launch.program))),
+            variables: Variables::new(code, threads, launch.arguments, launch.space)?,
             registers: (0..code.registers).map(|_| Register::new(lanes)).collect(),
             active: Mask::default(),
             span: 0..0,
@@ -62,9 +57,8 @@ impl<'a> Machine<'a> {
     }
 
     pub fn run_block(&mut self, number: u64) -> Result<()> {
-        let [width, height, _] = self.geometry.blocks.map(u64::from);
-        self.block =
-            [number % width, number / width % height, number / width / height].map(|index| index as u32);
+        self.block = self.launch.geometry.block_at(number);
+        self.checker.iter_mut().for_each(|checker| checker.start_block(self.block));
         self.run(&self.code.body)
     }
 
@@ -93,14 +87,15 @@ impl<'a> Machine<'a> {
                 Action::Close { depth, end } => {
                     next = if self.activate(self.meetings[depth].arrived) { next } else { end }
                 }
+                Action::Repeat { .. } if self.launch.is_cancelled.load(Ordering::Relaxed) => break,
                 Action::Repeat { depth, head } => {
                     let arrived = std::mem::take(&mut self.meetings[depth].arrived);
                     next = if self.activate(arrived) { head } else { next };
                 }
                 _ => self.execute(step).ok_or_else(|| {
-                    Error::internal(
-                        "a fault in trilerp: a kernel reached outside its memory, and was stopped",
-                    )
+                    let finding = self.checker.as_mut().and_then(|checker| checker.finding.take());
+                    let ours = "a fault in trilerp: a kernel reached outside its memory, and was stopped";
+                    finding.unwrap_or_else(|| Error::internal(ours))
                 })?,
             }
         }
@@ -125,7 +120,7 @@ impl<'a> Machine<'a> {
         self.registers[step.writes[0]].fill(wide, self.span.clone(), bits);
     }
 
-    /// `None` on an access outside all memory.
+    /// `None` on a finding, or an access outside all memory.
     fn execute(&mut self, step: &Step) -> Option<()> {
         match &step.action {
             Action::Compute(compute) => self.writing(step.writes[0], |machine, result| {
@@ -134,7 +129,9 @@ impl<'a> Machine<'a> {
                 compute(result, operands, machine.span.clone());
             }),
             &Action::Constant { bits, wide } => self.fill(step, wide, bits),
-            Action::Argument(slot) => self.fill(step, slot.bytes == 8, read_argument(self.arguments, slot)),
+            Action::Argument(slot) => {
+                self.fill(step, slot.bytes == 8, read_argument(self.launch.arguments, slot))
+            }
             &Action::Block(axis) => self.fill(step, false, self.block[usize::from(axis)].into()),
             Action::Any => self.fill(step, false, (!self.where_true(step.reads[0]).is_empty()).into()),
             &Action::Ballot(width) => {
@@ -155,7 +152,7 @@ impl<'a> Machine<'a> {
                 });
             }),
             &Action::Thread(axis) => {
-                let (sides, axis) = (self.geometry.block, usize::from(axis));
+                let (sides, axis) = (self.launch.geometry.block, usize::from(axis));
                 let below: u32 = sides[..axis].iter().product();
                 let lanes = self.registers[step.writes[0]].lanes_mut::<u32>();
                 self.span.clone().for_each(|lane| lanes[lane] = lane as u32 / below % sides[axis]);
@@ -167,6 +164,7 @@ impl<'a> Machine<'a> {
                     false => machine.copy_active::<u32>(step.reads[0], target),
                 });
             }
+            &Action::Check(check) => return self.check(check, step),
             _ => return self.access(step),
         }
         Some(())

@@ -12,8 +12,18 @@ use rustc_hash::FxHashMap;
 
 use crate::TextureObject;
 
-/// A block of bytes.
-pub struct Memory(Box<[AtomicU64]>);
+/// A block of bytes, which is its own or borrowed.
+pub struct Memory {
+    start: *mut u8,
+    len: usize,
+    is_writable: bool,
+    _owned: Vec<AtomicU64>,
+}
+
+// SAFETY: a shared `Memory` reaches its bytes through atomics alone.
+unsafe impl Send for Memory {}
+// SAFETY: as above.
+unsafe impl Sync for Memory {}
 
 /// Runs `$body` with `$cell` as the atomic of `$bytes` bytes at `$offset`. `None` if that is outside or unaligned.
 macro_rules! with_cell {
@@ -37,8 +47,33 @@ impl Cell for AtomicU64 {}
 #[allow(clippy::useless_conversion, clippy::unnecessary_cast)]
 impl Memory {
     /// Zeros, or `None` if the system has no room. Pages that are never touched cost nothing.
-    pub fn zeroed(bytes: usize) -> Option<Self> {
-        bytemuck::allocation::try_zeroed_slice_box(bytes.div_ceil(8)).ok().map(Self)
+    pub(crate) fn zeroed(len: usize) -> Option<Self> {
+        Self::aligned(len, 16)
+    }
+
+    /// Zeros that start at a multiple of `alignment`, which is a power of two.
+    pub fn aligned(len: usize, alignment: usize) -> Option<Self> {
+        let mut words: Vec<AtomicU64> =
+            bytemuck::allocation::try_zeroed_vec(len.checked_add(alignment)?.div_ceil(8)).ok()?;
+        let start = words.as_mut_ptr().cast::<u8>().map_addr(|address| address.next_multiple_of(alignment));
+        Some(Self { start, len, is_writable: true, _owned: words })
+    }
+
+    /// Bytes that belong to someone else.
+    ///
+    /// # Safety
+    /// Whenever this is used they must be valid for reads, and for writes if `is_writable`.
+    pub unsafe fn borrowed(start: *mut u8, len: usize, is_writable: bool) -> Self {
+        Self { start, len, is_writable, _owned: Vec::new() }
+    }
+
+    /// The address of its first byte.
+    pub fn address(&self) -> u64 {
+        self.start.expose_provenance() as u64
+    }
+
+    fn end(&self) -> u64 {
+        self.address() + self.len as u64
     }
 
     pub(crate) fn holding(bytes: &[u8]) -> Option<Self> {
@@ -47,19 +82,18 @@ impl Memory {
         Some(memory)
     }
 
-    /// Its bytes, for the host.
-    pub fn bytes_mut(&mut self) -> &mut [u8] {
+    /// The bytes of a block of its own.
+    pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
         // SAFETY: the borrow is exclusive, and an atomic has the layout of its integer.
-        unsafe { std::slice::from_raw_parts_mut(self.0.as_mut_ptr().cast(), 8 * self.0.len()) }
+        unsafe { std::slice::from_raw_parts_mut(self.start, self.len) }
     }
 
     #[inline(always)]
     fn cells<T: Cell>(&self, offset: u64) -> Option<&T> {
-        let size = size_of::<T>();
-        // SAFETY: narrower atomics tile wider ones, with no stricter alignment and the same interior mutability.
-        let cells =
-            unsafe { std::slice::from_raw_parts(self.0.as_ptr().cast::<T>(), 8 * self.0.len() / size) };
-        cells.get(usize::try_from(offset).ok()? / size).filter(|_| offset.is_multiple_of(size as u64))
+        let cell = self.start.wrapping_add(offset as usize).cast::<T>();
+        let is_inside = offset < (self.len + 1).saturating_sub(size_of::<T>()) as u64;
+        // SAFETY: it is in range and aligned, and any bits are an atomic integer.
+        (is_inside && cell.is_aligned()).then(|| unsafe { &*cell })
     }
 
     #[inline(always)]
@@ -82,24 +116,35 @@ impl Memory {
     }
 }
 
-/// Everything that a kernel's handles can name.
+/// Everything that a kernel's handles can name. A block's handle is its address.
 #[derive(Default)]
 pub struct AddressSpace {
-    /// Each block under the address of its first byte. Blocks do not overlap.
+    /// Blocks of their own, which do not overlap, each under its address.
     pub blocks: BTreeMap<u64, Memory>,
+    /// Borrowed blocks, which may overlap any other, each under a number.
+    pub loans: FxHashMap<u64, Memory>,
     /// The texture objects of a simulated texture unit.
     pub objects: FxHashMap<u64, TextureObject>,
 }
 
 impl AddressSpace {
-    /// The block that starts at or before `address`, and the offset from its start.
-    pub(crate) fn find(&self, address: u64) -> Option<(&Memory, u64)> {
-        self.blocks.range(..=address).next_back().map(|(start, memory)| (memory, address - start))
+    fn around(&self, address: u64) -> impl Iterator<Item = &Memory> {
+        let own = self.blocks.range(..=address).next_back().map(|(_, memory)| memory);
+        own.into_iter()
+            .chain(self.loans.values())
+            .filter(move |memory| (memory.address()..=memory.end()).contains(&address))
     }
 
-    /// The bytes from `address` to the end of its block.
-    pub fn bytes_from(&mut self, address: u64) -> Option<&mut [u8]> {
-        let (start, memory) = self.blocks.range_mut(..=address).next_back()?;
-        memory.bytes_mut().get_mut((address - start) as usize..)
+    /// The block that reaches furthest from `address`, and the offset from its start.
+    pub(crate) fn find(&self, address: u64) -> Option<(&Memory, u64)> {
+        self.around(address)
+            .max_by_key(|memory| memory.end())
+            .map(|memory| (memory, address - memory.address()))
+    }
+
+    /// A pointer to `len` bytes, if one block holds them all and allows what is to be done with them.
+    pub fn pointer(&self, address: u64, len: u64, is_written: bool) -> Option<*mut u8> {
+        let suits = |memory: &&Memory| len <= memory.end() - address && (memory.is_writable || !is_written);
+        self.around(address).find(suits).map(|memory| memory.start.with_addr(address as usize))
     }
 }

@@ -45,30 +45,32 @@ impl Bytes {
     }
 
     /// Runs a transfer of all its bytes, unless there are none.
-    fn transfer(&self, run: impl FnOnce(Site, [u64; 3]) -> Result<()>) -> Result<()> {
+    fn transfer(&self, is_written: bool, run: impl FnOnce(Site, [u64; 3]) -> Result<()>) -> Result<()> {
+        self.allocation.check_use(is_written).map_err(|error| error.about("the buffer"))?;
         let extent = [self.len, 1, 1];
         if self.len == 0 { Ok(()) } else { run(Site::packed(self.address, extent), extent) }
     }
 
     pub fn write(&self, data: &[u8]) -> Result<()> {
-        self.transfer(|site, extent| self.device.driver().upload(site, extent, data))
+        self.transfer(true, |site, extent| self.device.driver().upload(site, extent, data))
     }
 
     pub fn read(&self, data: &mut [u8]) -> Result<()> {
-        self.transfer(|site, extent| self.device.driver().download(site, extent, data))
+        self.transfer(false, |site, extent| self.device.driver().download(site, extent, data))
     }
 
     pub fn clear(&self) -> Result<()> {
-        self.transfer(|site, _| self.device.driver().clear(site.base, self.len))
+        self.transfer(true, |site, _| self.device.driver().clear(site.base, self.len))
     }
 
     fn copy_from(&self, source: &Self) -> Result<()> {
+        source.allocation.check_use(false).map_err(|error| error.about("the source"))?;
         if self.address.abs_diff(source.address) < self.len {
             let staged = Self::new(&self.device, self.len)?;
             staged.copy_from(source)?;
             return self.copy_from(&staged);
         }
-        self.transfer(|site, extent| {
+        self.transfer(true, |site, extent| {
             self.device.driver().copy(site, Site::packed(source.address, extent), extent)
         })
     }

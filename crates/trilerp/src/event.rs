@@ -17,6 +17,12 @@ impl Event {
         self.0.wait()
     }
 
+    /// Has a launch on the CPU stop soon, or never start. [`wait`](Self::wait) then gives
+    /// [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled), unless it had ended. The device goes on with later work.
+    pub fn cancel(&self) -> Result<()> {
+        self.0.cancel()
+    }
+
     /// Whether the launch has ended.
     pub fn is_done(&self) -> Result<bool> {
         self.0.is_done()

@@ -51,6 +51,7 @@ mod launch;
 pub mod ops;
 mod overlap;
 mod pool;
+mod scope;
 mod size;
 mod table;
 #[doc(hidden)]
@@ -66,14 +67,15 @@ pub use half::f16;
 pub use kernel::{Binding, BindingKind, Element, Kernel, Source};
 pub use launch::{Explanation, Launch, LaunchBuilder, Number, Resource, Value};
 pub use pool::MemoryUsage;
+pub use scope::Scope;
 pub use size::Size;
 pub use table::Table;
 pub use texture::{Texture, TextureOptions, View};
 pub use trilerp_compiler::ir::Scalar;
 pub use trilerp_compiler::plan::Path;
 pub use trilerp_compiler::{
-    Access, Address, Compare, Component, Dimension, Error, ErrorKind, Filter, Format, Location, Precision,
-    Reading, Result, SampleType, Sampler, SamplerState, TextureType,
+    Access, Address, Compare, Component, Dimension, Error, ErrorKind, Fault, Filter, Format, Location,
+    Precision, Reading, Result, SampleType, Sampler, SamplerState, TextureType,
 };
 /// The version of wgpu whose handles trilerp shares.
 #[cfg(feature = "wgpu")]

@@ -56,6 +56,8 @@ pub(crate) struct Allocation {
     /// Whether it is linear memory straight from the driver.
     pub is_zeroed: bool,
     is_shared: AtomicBool,
+    is_read_only: AtomicBool,
+    is_revoked: AtomicBool,
     lender: Option<Lender>,
 }
 
@@ -68,6 +70,25 @@ impl Allocation {
     /// Whether the application may reach it unseen.
     pub fn is_shared(&self) -> bool {
         self.is_shared.load(Ordering::Relaxed)
+    }
+
+    pub fn make_read_only(&self) {
+        self.is_read_only.store(true, Ordering::Relaxed);
+    }
+
+    /// Ends a loan, whatever handles to it remain.
+    pub fn revoke(&self) {
+        self.is_revoked.store(true, Ordering::Relaxed);
+    }
+
+    pub fn check_use(&self, is_written: bool) -> Result<()> {
+        if self.is_revoked.load(Ordering::Relaxed) {
+            Err(Error::invalid("its memory was borrowed in a scope that has ended"))
+        } else if is_written && self.is_read_only.load(Ordering::Relaxed) {
+            Err(Error::invalid("its memory is read-only, and would be written"))
+        } else {
+            Ok(())
+        }
     }
 
     /// Whether the two have a byte in common. Borrowed memory may lie anywhere.
@@ -131,7 +152,16 @@ impl Pool {
             }
         };
         state.usage.live_bytes += shape.bytes();
-        Ok(Allocation { pool: self.clone(), handle, shape, is_zeroed, is_shared: false.into(), lender: None })
+        Ok(Allocation {
+            pool: self.clone(),
+            handle,
+            shape,
+            is_zeroed,
+            is_shared: false.into(),
+            is_read_only: false.into(),
+            is_revoked: false.into(),
+            lender: None,
+        })
     }
 
     pub fn borrow(self: &Arc<Self>, handle: u64, shape: Shape, lender: Lender) -> Allocation {
@@ -141,6 +171,8 @@ impl Pool {
             shape,
             is_zeroed: false,
             is_shared: true.into(),
+            is_read_only: false.into(),
+            is_revoked: false.into(),
             lender: Some(lender),
         }
     }

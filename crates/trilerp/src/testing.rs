@@ -5,7 +5,7 @@ use std::sync::Arc;
 use trilerp_compiler::{Program, Target, print};
 
 use crate::architecture::Architecture;
-use crate::driver::host::Host;
+use crate::driver::host::{Host, Options};
 use crate::{Device, Explanation, Result};
 
 /// The interpreter with a GPU's limits and a model of its texture unit. It plans, tiles, coarsens and predicates as
@@ -21,17 +21,15 @@ pub fn simulated_gpu(
         observer(&print::source(program, dialect), plan);
         Ok(())
     };
-    Ok(Device::new(Arc::new(Host::open("simulated-gpu", target)?), Some(Box::new(observe))))
+    Ok(Device::new(
+        Arc::new(Host::new("simulated-gpu", Options::interpreting(target)?)),
+        Some(Box::new(observe)),
+    ))
 }
 
 /// What a device's texture unit can do.
 pub fn texture_unit(device: &Device) -> Option<&trilerp_compiler::TextureUnit> {
     device.driver().target().texture_unit.as_ref()
-}
-
-/// The interpreter, with subgroups of this width.
-pub fn interpreter_with_subgroups(subgroup_width: u32) -> Result<Device> {
-    Ok(Device::new(Arc::new(Host::open("interp", Target { subgroup_width, ..Target::INTERPRETER })?), None))
 }
 
 /// Compiles source with NVRTC or hipRTC, with the device's options and then `more`. It needs no GPU.

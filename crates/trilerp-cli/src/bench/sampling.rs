@@ -121,7 +121,7 @@ impl Case {
 
         let (mut launch, output) = self.job.first_run(device, launch, size)?;
         let error = self.check(&input, &mapping, &output)?;
-        let time = time_launch(&mut launch, effort)?;
+        let time = effort.time(&mut launch)?;
         let floor = (self.job != Job::March).then(|| time_copy(device, effort, &input.bytes)).transpose()?;
         let plan =
             launch.explain()?.into_iter().find(|plan| plan.texture == "src").context("`src` has no plan")?;
@@ -174,12 +174,6 @@ impl Case {
     }
 }
 
-fn time_launch(launch: &mut Launch, effort: &Effort) -> Result<Duration> {
-    // All are queued before any is awaited, so that the device never waits for the host inside a timing.
-    let events = (0..effort.runs()).map(|_| launch.run()).collect::<trilerp::Result<Vec<_>>>()?;
-    effort.median(events.iter().map(|event| Ok(event.elapsed()?)))
-}
-
 fn time_copy(device: &Device, effort: &Effort, bytes: &[u8]) -> Result<Duration> {
     let kernel = Kernel::from_wgsl(include_str!("copy.wgsl"))?;
     let src = device.buffer(bytes)?.cast::<[u32; 4]>()?;
@@ -188,5 +182,5 @@ fn time_copy(device: &Device, effort: &Effort, bytes: &[u8]) -> Result<Duration>
         device.launch(&kernel, src.len()).bind("src", &src).bind("dst", &dst).timed().prepare()?;
     launch.run()?;
     ensure!(dst.cast::<u8>()?.read()? == bytes, "the copy differs from its input");
-    time_launch(&mut launch, effort)
+    effort.time(&mut launch)
 }

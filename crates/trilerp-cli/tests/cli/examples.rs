@@ -31,7 +31,7 @@ fn colours(path: PathBuf) -> RgbImage {
 #[test]
 fn the_tile_is_what_its_kernel_draws() {
     let folder = with_examples();
-    folder.ok("run examples/tile.wgsl --out tile=tile.png:256x256");
+    folder.ok("run --device checked examples/tile.wgsl --out tile=tile.png:256x256");
     assert!(colours(folder.path("tile.png")) == colours(in_repository("examples/tile.png")));
 }
 
@@ -42,14 +42,14 @@ fn the_chart_of_samplers_is_what_the_manuals_command_draws() {
     let command = String::from_iter(lines.take_while(|line| !line.is_empty())).replace('\\', "");
 
     let folder = with_examples();
-    folder.ok(command.trim().strip_prefix("trilerp").unwrap());
+    folder.ok(&format!("{} --device checked", command.trim().strip_prefix("trilerp").unwrap()));
     assert!(colours(folder.path("samplers.png")) == colours(in_repository("docs/images/samplers.png")));
 }
 
 #[test]
 fn the_spiral_looks_like_its_picture_in_the_manual() {
     let folder = with_examples();
-    folder.ok("run examples/spiral.wgsl --in tile=examples/tile.png --out picture=spiral.png --size 320x180");
+    folder.ok("run --device checked examples/spiral.wgsl --in tile=examples/tile.png --out picture=spiral.png --size 320x180");
     let [drawn, shown] = [folder.path("spiral.png"), in_repository("docs/images/spiral.jpg")]
         .map(|path| image::imageops::thumbnail(&colours(path), 80, 45).into_raw());
     let distance: usize = drawn.iter().zip(&shown).map(|(a, b)| usize::from(a.abs_diff(*b))).sum();

@@ -1,9 +1,11 @@
-//! The `trilerp` binary as a user meets it, on the interpreter.
+//! The `trilerp` binary as a user meets it, on the interpreter unless a test says otherwise.
 
 mod bad_input;
 mod commands;
 mod examples;
 mod files;
+#[cfg(unix)]
+mod native;
 mod run;
 mod sample;
 mod warp;

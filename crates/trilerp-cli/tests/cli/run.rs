@@ -120,3 +120,13 @@ fn a_kernel_may_span_files_and_have_several_entry_points() {
     folder.ok("run k.wgsl --include more.wgsl --entry other --out dst=out.npy:1");
     assert_eq!(folder.load::<u32>("out.npy", &[1]), [2]);
 }
+
+#[test]
+fn a_finding_of_the_checked_device_is_a_failure() {
+    let folder = Folder::new();
+    folder.write(
+        "racy.wgsl",
+        "var<storage, read_write> sum: u32;\n@compute @workgroup_size(2) fn main() { sum += 1; }",
+    );
+    folder.fails(1, "run racy.wgsl --device checked --size 2 --out sum=sum.npy", &["a race", "racy.wgsl:2"]);
+}

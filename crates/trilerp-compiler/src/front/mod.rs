@@ -19,8 +19,8 @@ use source::Sources;
 use usage::Usage;
 
 use crate::{
-    Binding, Error, ErrorKind, Pair, Program, Result, Signature, Specialization, Target, Type, library,
-    lower, passes,
+    Binding, Error, ErrorKind, Execution, Pair, Program, Result, Signature, Specialization, Target, Type,
+    library, lower, passes,
 };
 
 /// Which built-in functions a source may call.
@@ -102,9 +102,20 @@ impl Drop for Parsed {
     }
 }
 
+/// trilerp's own kernels rely on the defined answers for what `checked` reports.
+pub(crate) fn is_checked(parsed: &Parsed, target: &Target) -> bool {
+    target.execution == Execution::Checked && parsed.builtins == Builtins::Standard
+}
+
 /// Parsed and validated WGSL.
 #[derive(Clone)]
 pub struct Module(Arc<Parsed>);
+
+impl std::fmt::Debug for Module {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Module").finish_non_exhaustive()
+    }
+}
 
 impl Module {
     /// The most text in all the sources of a module.
@@ -122,6 +133,10 @@ impl Module {
     pub fn parse(sources: &[(&str, &str)], builtins: Builtins) -> Result<Self> {
         Self::check_size(sources.iter().map(|(_, text)| text.len()).sum())?;
         limits::on_large_stack(|| Parsed::new(sources, builtins)).map(|parsed| Self(Arc::new(parsed)))
+    }
+
+    pub(crate) fn sources(&self) -> &Sources {
+        &self.0.sources
     }
 
     /// The compute entry point of this name, or the only one.
@@ -200,6 +215,8 @@ impl Entry {
 
     /// Compiles it for these bindings on this target.
     pub fn compile(&self, specialization: &Specialization, target: &Target) -> Result<Program> {
+        let optimize = specialization.optimize && !is_checked(&self.module.0, target);
+        let specialization = &Specialization { optimize, ..specialization.clone() };
         limits::on_large_stack(|| {
             let lowered = lower::entry_point(
                 &self.module.0,
@@ -209,7 +226,7 @@ impl Entry {
                 specialization,
                 target,
             )?;
-            passes::run(lowered, specialization, target)
+            passes::run(lowered, &self.module, specialization, target)
         })
     }
 }

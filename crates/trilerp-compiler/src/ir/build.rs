@@ -188,7 +188,9 @@ impl Builder {
     pub fn emit(&mut self, op: Op, operands: &[Value], types: &[Scalar]) -> Values {
         match op {
             Op::Pure(op) => Values::from_slice(&[self.pure(op, operands)]),
-            Op::Any | Op::Uniform if self.fold && self.bits(operands[0]).is_some() => operands[..1].into(),
+            Op::Any | Op::AnyLane | Op::Uniform if self.fold && self.bits(operands[0]).is_some() => {
+                operands[..1].into()
+            }
             _ if self.fold && op.is_guarded() && self.bits(operands[0]) == Some(0) => {
                 types.iter().map(|&ty| self.constant(ty, 0)).collect()
             }

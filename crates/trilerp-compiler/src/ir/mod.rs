@@ -27,7 +27,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 pub(crate) use build::Builder;
-pub use op::{Argument, Atomic, Effect, Id, Op, Pure, Texel};
+pub use op::{Argument, Atomic, Check, Effect, Id, Op, Pure, Texel};
 pub use scalar::Scalar;
 pub(crate) use verify::verify;
 

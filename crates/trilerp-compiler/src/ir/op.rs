@@ -63,6 +63,8 @@ pub enum Id {
     Block(u8),
     /// The thread's position in its block.
     Thread(u8),
+    /// The position of the first thread in this one's vector.
+    Vector,
     /// Which of a thread's invocations this is. Coarsening replaces it.
     Copy,
 }
@@ -162,6 +164,25 @@ impl Texel {
     }
 }
 
+/// What the `checked` device is told. The guard says which invocations it concerns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Check {
+    /// `(index, length)`: an `i64` index is out of range.
+    Index,
+    /// `(coordinates, size)`: so many `i32` lie outside a texture with so many `u32` sides.
+    Texel,
+    /// `(coordinates)`: one of these `f32` is a NaN.
+    Coordinate,
+    /// They wait for the workgroup.
+    Barrier,
+    /// They wait for their subgroup.
+    SubgroupBarrier,
+    /// They enter a loop that lies in so many constructs.
+    Loop(u16),
+    /// They start a turn of that loop.
+    Turn(u16),
+}
+
 /// What an instruction does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -185,6 +206,8 @@ pub enum Op {
     Barrier,
     /// Whether the operand is true in any invocation that a mask covers: a block's, or a thread's copies.
     Any,
+    /// Whether the operand is true in any lane of a vector.
+    AnyLane,
     /// `(value, indices)`: the value, which was loaded between two barriers. It is uniform if the indices are.
     Uniform,
     /// True, but for a lane that predication has switched off.
@@ -193,6 +216,8 @@ pub enum Op {
     Ballot,
     /// `(word, lane)`: the `u32` that a lane of the subgroup gives. All its lanes must run it together.
     Shuffle,
+    /// `(guard, details)`
+    Check(Check),
     /// Calls the library. Inlining replaces it.
     Call(Routine),
 }
@@ -216,10 +241,15 @@ impl Op {
                 Effect::Reads
             }
             Self::Texel(Texel::Load { mutable: true, .. }) | Self::Atomic(Atomic::Load, _) => Effect::Reads,
-            Self::Any | Self::Uniform | Self::Present | Self::Ballot | Self::Shuffle => Effect::Reads,
-            Self::Store(_) | Self::Atomic(..) | Self::Clear(_) | Self::Barrier | Self::Call(_) => {
-                Effect::Writes
+            Self::Any | Self::AnyLane | Self::Uniform | Self::Present | Self::Ballot | Self::Shuffle => {
+                Effect::Reads
             }
+            Self::Store(_)
+            | Self::Atomic(..)
+            | Self::Clear(_)
+            | Self::Barrier
+            | Self::Check(_)
+            | Self::Call(_) => Effect::Writes,
             Self::Texel(Texel::Store { .. } | Texel::Atomic { .. } | Texel::StoreTile { .. }) => {
                 Effect::Writes
             }
@@ -229,6 +259,14 @@ impl Op {
 
     /// Whether its first operand is a guard.
     pub fn is_guarded(self) -> bool {
-        matches!(self, Self::Load(_) | Self::Store(_) | Self::Atomic(..) | Self::Clear(_) | Self::Texel(_))
+        matches!(
+            self,
+            Self::Load(_)
+                | Self::Store(_)
+                | Self::Atomic(..)
+                | Self::Clear(_)
+                | Self::Texel(_)
+                | Self::Check(_)
+        )
     }
 }

@@ -167,7 +167,8 @@ impl Verifier<'_> {
             Op::Present => (vec![], vec![Bool]),
             Op::Ballot => (vec![Bool], vec![U32; 2]),
             Op::Shuffle => (vec![U32; 2], vec![U32]),
-            Op::Any => (vec![Bool], vec![Bool]),
+            Op::Any | Op::AnyLane => (vec![Bool], vec![Bool]),
+            Op::Check(_) => ([Bool].iter().chain(given.iter().skip(1)).copied().collect(), vec![]),
             Op::Uniform => (given.clone(), given.iter().copied().take(1).collect()),
             Op::Call(routine) => (routine.signature().0.to_vec(), routine.signature().1.to_vec()),
         };

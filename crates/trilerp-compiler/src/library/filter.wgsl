@@ -16,6 +16,7 @@ struct Footprint {
     first: vec3i,
     corner: vec2f,
     gathers: bool,
+    run: Run,
 }
 
 // A depth comparison, which turns each tap into 0 or 1.
@@ -58,7 +59,8 @@ fn footprint_of(t: Texture, s: Sampler, cell: Cell, width: i32) -> Footprint {
         z = taps_from(first.z, t.image.size.z, s.address.z);
     }
     let corner = vec2(cell.x.corner, cell.y.corner) - f32(before);
-    return Footprint(taps_from(first.x, t.image.size.x, s.address.x), y, z, first, corner, (t.ways & GATHER) != 0u);
+    let x = taps_from(first.x, t.image.size.x, s.address.x);
+    return Footprint(x, y, z, first, corner, (t.ways & GATHER) != 0u, Run());
 }
 
 fn is_border(taps: Footprint, step: vec3i) -> bool {
@@ -74,7 +76,11 @@ fn tap_bits(t: Texture, taps: Footprint, step: vec3i, which: i32) -> Bits {
         let shift = select(vec2(-0.0f), vec2(2.0f), step.xy >= vec2(2));
         return gather_texel(t, taps.corner + shift, step.xy & vec2(1));
     }
-    return read_texel(t, vec3(taps.x.index[step.x], taps.y.index[step.y], taps.z.index[step.z]));
+    let at = vec3(taps.x.index[step.x], taps.y.index[step.y], taps.z.index[step.z]);
+    if taps.run.length > 0 {
+        return read_in_run(t, taps.run, at);
+    }
+    return read_texel(t, at);
 }
 
 fn passes(s: Sampler, reference: f32, depth: Real) -> Color {
@@ -106,7 +112,21 @@ fn is_all_border(taps: Taps, width: i32) -> bool {
 
 fn blend_in_kernel(t: Texture, s: Sampler, cell: Cell, test: Test) -> Color {
     let width = width_of(s.kind);
-    let taps = footprint_of(t, s, cell, width);
+    var taps = footprint_of(t, s, cell, width);
+    var source = t;
+    if reads_runs(t, s) {
+        if fits_run(taps.x, t.image.size.x, s.address.x, width) {
+            taps.run = run_around(taps.x, t.image.size.x, s.address.x, width);
+            return blend_taps(t, s, cell, taps, test);
+        }
+        // What is left is rare, so its loops stay rolled.
+        source.image.opaque_zero = t.image.size.x >> 31u;
+    }
+    return blend_taps(source, s, cell, taps, test);
+}
+
+fn blend_taps(t: Texture, s: Sampler, cell: Cell, taps: Footprint, test: Test) -> Color {
+    let width = width_of(s.kind);
     // Where each tap is long, a zero that no optimiser can see keeps a cubic's outer loops rolled.
     let is_bulky = (t.dimension >= CUBE) | (t.texel_layout == BYTES) | (t.blended.z & (t.texel_layout != WHOLE));
     let outer = width + select(t.image.opaque_zero, t.image.size.x >> 31u, is_bulky & (width == 4));

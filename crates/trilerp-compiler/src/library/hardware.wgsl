@@ -17,8 +17,8 @@ fn hardware_blends(t: Texture, s: Sampler, cell: Cell) -> bool {
     let position = position_of(cell).xy;
     let is_inside = all(position >= vec2(margin)) & all(position <= vec2(f32(t.image.size.x) - margin));
     let has_object = !t.optional_objects | (select(t.image.filtered, t.image.wrapping, wraps(s)) != 0lu);
-    return s.fast & ((t.ways & (FILTER | WRAP)) != 0u) & has_object
-        & ((t.ways & select(FILTER, WRAP, wraps(s))) != 0u) & ((t.dimension < CUBE) | is_inside);
+    let has_unit = ((t.ways & (FILTER | WRAP)) != 0u) & has_object & ((t.ways & select(FILTER, WRAP, wraps(s))) != 0u);
+    return s.fast & (has_unit | imitates_nvidia(t)) & ((t.dimension < CUBE) | is_inside);
 }
 
 // Takes whole periods away, exactly. Far out, what is left may still be a few periods.
@@ -73,6 +73,9 @@ fn read_blended(t: Texture, s: Sampler, at: vec3f) -> vec4f {
 
 // One linear sample.
 fn read_linear(t: Texture, s: Sampler, position: vec3f) -> vec4f {
+    if t.rounds_weights {
+        return nvidia_linear(t, s, position);
+    }
     let size = t.image.size;
     let at = vec3(
         fold(position.x, size.x, s.address.x, wraps(s)),

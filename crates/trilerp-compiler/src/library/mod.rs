@@ -27,9 +27,9 @@ macro_rules! sources {
 }
 
 const MATHS: [(&str, &str); 1] = sources!("maths.wgsl");
-const SAMPLER: [(&str, &str); 10] = sources!(
+const SAMPLER: [(&str, &str); 12] = sources!(
     "primitives.wgsl" "state.wgsl" "table.wgsl" "texel.wgsl" "encoding.wgsl"
-    "address.wgsl" "cube.wgsl" "filter.wgsl" "hardware.wgsl" "builtins.wgsl"
+    "address.wgsl" "cube.wgsl" "runs.wgsl" "filter.wgsl" "hardware.wgsl" "nvidia.wgsl" "builtins.wgsl"
 );
 
 struct Loaded {

@@ -79,6 +79,10 @@ struct Texture {
     // The axes along which texels are blended.
     blended: vec3<bool>,
     writable: bool,
+    // Whether each load is dear and may be unaligned, as for the lanes of a CPU's vector.
+    prefers_runs: bool,
+    // Whether `fast` samplers imitate NVIDIA's texture unit.
+    rounds_weights: bool,
 }
 
 struct Sampler {
@@ -93,6 +97,7 @@ struct Sampler {
     comparison: u32,
     // For a texture of integers, these hold their bits.
     border: Color,
+    in_table: bool,
 }
 
 fn flag(code: u32, bit: u32) -> bool {
@@ -104,13 +109,15 @@ fn blended_axes(dimension: u32) -> vec3<bool> {
 }
 
 // `code` is from `texture_code`, in record.rs.
-fn named_texture(image: Image, code: u32, binding: u32, dimension: u32, writable: bool) -> Texture {
+fn named_texture(
+    image: Image, code: u32, binding: u32, dimension: u32, writable: bool, prefers_runs: bool, rounds_weights: bool,
+) -> Texture {
     return Texture(
         image, code != 0u, code & 63u, (code >> 6u) & 7u, (code >> 9u) & 15u,
         flag(code, 13u), flag(code, 14u), flag(code, 15u), flag(code, 16u), flag(code, 17u),
         (code >> 18u) & 3u, flag(code, 20u), flag(code, 21u), flag(code, 22u), flag(code, 23u),
         flag(code, 24u), flag(code, 25u), true, 4u * binding + TEXELS, 4u * binding + MIP_RECORDS,
-        dimension, blended_axes(dimension), writable,
+        dimension, blended_axes(dimension), writable, prefers_runs, rounds_weights,
     );
 }
 
@@ -120,6 +127,6 @@ fn named_sampler(border: Color, code: u32, dimension: u32) -> Sampler {
     let address = select(vec3(CLAMP), (vec3(code) >> vec3u(4u, 7u, 10u)) & vec3(7u), addressed);
     let texels = flag(code, 14u) & (dimension < CUBE);
     return Sampler(
-        code != 0u, (code >> 1u) & 7u, address, flag(code, 13u), texels, flag(code, 15u), code >> 16u, border,
+        code != 0u, (code >> 1u) & 7u, address, flag(code, 13u), texels, flag(code, 15u), code >> 16u, border, false,
     );
 }

@@ -35,7 +35,9 @@ fn read_image(records: Records, start: u32) -> Image {
     );
 }
 
-fn slot_texture(table: u64, count: u32, index: u32, binding: u32, has_unit: bool, has_f64: bool, dimension: u32) -> Texture {
+fn slot_texture(
+    table: u64, count: u32, index: u32, binding: u32, has_unit: bool, has_f64: bool, dimension: u32, rounds_weights: bool,
+) -> Texture {
     let slots = Records(table, 4u * binding + SLOTS);
     var image: Image;
     var code = 0u;
@@ -43,7 +45,7 @@ fn slot_texture(table: u64, count: u32, index: u32, binding: u32, has_unit: bool
         image = read_image(slots, index * SLOT_BYTES);
         code = record_words(slots, index * SLOT_BYTES, 16u).y;
     }
-    var t = named_texture(image, code, binding, dimension, false);
+    var t = named_texture(image, code, binding, dimension, false, false, rounds_weights);
     t.ways = select(MEMORY, t.ways & ~GATHER, has_unit);
     t.typed = false;
     t.optional_objects = false;
@@ -64,7 +66,9 @@ fn slot_sampler(table: u64, count: u32, index: u32, binding: u32, border_kind: u
         code = record_words(slots, index * SLOT_BYTES, IMAGE_BYTES).x;
         border = record_words(slots, index * SLOT_BYTES, IMAGE_BYTES + 16u + 16u * border_kind);
     }
-    return named_sampler(Color(bitcast<vec4f>(border)), code, dimension);
+    var s = named_sampler(Color(bitcast<vec4f>(border)), code, dimension);
+    s.in_table = true;
+    return s;
 }
 
 // The texture with one of its levels, which must exist, as its image.

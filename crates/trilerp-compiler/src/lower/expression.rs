@@ -6,7 +6,7 @@ use naga::{Expression, Handle, Literal, RelationalFunction, UnaryOperator};
 
 use super::{Lowerer, MAX_SCALARS, Operand, Subject, fault};
 use crate::front::types;
-use crate::ir::{Pure, Scalar, Value, Values};
+use crate::ir::{Argument, Pure, Scalar, Value, Values};
 use crate::{Bound, Result, Type};
 
 /// A value of at most this many scalars is indexed by selects, and a larger one through memory.
@@ -224,6 +224,10 @@ impl<'a> Lowerer<'a> {
             }
             Operand::Data(ty, values) => self.index_value(ty, values, index, expression),
             Operand::Resource { binding, .. } => {
+                if self.is_checked() {
+                    let slots = self.b.argument(Argument::Length(binding as u32));
+                    self.check_index(index, slots);
+                }
                 Ok(Operand::Resource { binding, slot: Some(self.unsigned_index(index)) })
             }
             Operand::Skipped => Err(fault("a skipped value is indexed")),
@@ -251,7 +255,9 @@ impl<'a> Lowerer<'a> {
             let part = self.part(&pointer, index)?;
             return self.view(&part);
         }
-        let (element, ..) = ty.elements().ok_or_else(|| fault("an index into a scalar or struct"))?;
+        let (element, count, _) = ty.elements().ok_or_else(|| fault("an index into a scalar or struct"))?;
+        let length = self.b.u32(count.unwrap_or_default());
+        self.check_index(index, length);
         let index = self.unsigned_index(index);
         let mut chosen = self.zero(element.clone())?.values()?.clone();
         for (position, candidate) in values.chunks(chosen.len()).enumerate() {

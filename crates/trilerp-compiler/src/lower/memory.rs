@@ -7,7 +7,7 @@ use crate::front::limits;
 use crate::ir::{
     Argument, Atomic, Control, Memory, MemoryId, Op, Place, PlaceId, Pure, Scalar, Space, Step, Value, Values,
 };
-use crate::{Result, Type, TypeKind};
+use crate::{Result, Type, TypeKind, log};
 
 const MAX_CONSTANT_BYTES: u64 = 4 << 20;
 
@@ -219,6 +219,9 @@ impl Lowerer<'_> {
             Some(count) => self.b.u32(count),
             None => self.runtime_length(pointer)?,
         };
+        if !matches!(self.space(pointer), Space::Buffer { binding: log::BINDING, .. }) {
+            self.check_index(index, length);
+        }
         if count.is_none() && self.b.ty(index) == Scalar::I32 {
             let negative = self.b.u32(1 << 31);
             length = self.b.pure(Pure::Min, &[length, negative]);

@@ -4,6 +4,7 @@
 mod arithmetic;
 mod bits;
 mod builtin;
+mod checks;
 mod entry;
 mod expression;
 mod memory;

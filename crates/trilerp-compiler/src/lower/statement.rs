@@ -5,7 +5,7 @@ use naga::{AtomicFunction, Block, Expression, Handle, Statement, SwitchValue};
 use super::memory::Pointer;
 use super::{Call, Lowerer, MAX_SCALARS, Operand, Subject, Temporary, fault};
 use crate::front::limits;
-use crate::ir::{Atomic, Control, Label, Op, Pure, Scalar, Value, Values};
+use crate::ir::{Atomic, Check, Control, Label, Op, Pure, Scalar, Value, Values};
 use crate::{Builtins, Result};
 
 /// A chain of `else if` with more links than this is laid out flat, so that its length costs no depth.
@@ -138,8 +138,10 @@ impl<'a> Lowerer<'a> {
             }
             Statement::ControlBarrier(barrier) | Statement::MemoryBarrier(barrier) => {
                 // Waiting for the whole workgroup serves a subgroup too.
-                if barrier != naga::Barrier::SUB_GROUP || self.subgroup_width > 1 {
-                    self.b.emit(Op::Barrier, &[], &[]);
+                if barrier != naga::Barrier::SUB_GROUP {
+                    self.barrier(Check::Barrier);
+                } else if self.subgroup_width > 1 {
+                    self.barrier(Check::SubgroupBarrier);
                 }
             }
             Statement::Store { pointer, value } => {
@@ -242,7 +244,10 @@ impl<'a> Lowerer<'a> {
     ) -> Result<()> {
         let done = self.b.open_block();
         let outer = (self.call()?.break_to.replace(done), self.call()?.continue_to);
+        let depth = self.b.depth() as u16;
+        self.note(Check::Loop(depth));
         let again = self.b.open(Control::Loop(Values::new())).0;
+        self.note(Check::Turn(depth));
 
         // What precedes the first `continue` stays visible to the `continuing` block.
         let first_continue = body.iter().position(continues).unwrap_or(body.len());
@@ -366,9 +371,9 @@ impl<'a> Lowerer<'a> {
 
     fn uniform_load(&mut self, pointer: Handle<Expression>, result: Handle<Expression>) -> Result<()> {
         let pointer = self.operand(pointer)?.pointer()?.clone();
-        self.b.emit(Op::Barrier, &[], &[]);
+        self.barrier(Check::Barrier);
         let mut loaded = self.load(&pointer, result)?;
-        self.b.emit(Op::Barrier, &[], &[]);
+        self.barrier(Check::Barrier);
         if let Operand::Data(_, values) = &mut loaded {
             for value in values {
                 let operands: Values = [*value].into_iter().chain(pointer.indices.iter().copied()).collect();

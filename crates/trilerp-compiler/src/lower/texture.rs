@@ -7,7 +7,9 @@ use crate::ir::{Argument, Atomic, Pure, Scalar, Value, Values};
 use crate::library::{ATOMIC_OPERATIONS, Library};
 use crate::plan::{self, Offer, Usage, Ways};
 use crate::record::{self, ImageField};
-use crate::{Access, BindingKind, Bound, Result, SampleType, TexelLayout, TextureState, TextureType};
+use crate::{
+    Access, BindingKind, Bound, Execution, Result, SampleType, TexelLayout, TextureState, TextureType,
+};
 
 /// The fields of the library's `Image`, in its order, but for the last.
 const IMAGE_FIELDS: [ImageField; 16] = {
@@ -77,6 +79,9 @@ impl<'a> Lowerer<'a> {
         };
         let sampler = sampler.map(|sampler| self.resource(sampler)).transpose()?;
         let dimension = self.b.u32(ty.dimension as u32);
+        let Subject::Kernel { target, .. } = self.subject else {
+            return Err(fault("the library has a texture"));
+        };
         let mut operands = if let Bound::Texture(state) = bound {
             let offer = Offer { ways: state.ways, obstacle: None };
             let usage =
@@ -99,15 +104,19 @@ impl<'a> Lowerer<'a> {
                 self.b.u32(binding as u32),
                 dimension,
                 self.b.bool(ty.access != Access::Read),
+                self.b.bool(matches!(target.execution, Execution::Vectors(_))),
+                self.b.bool(target.imitates_nvidia),
             ]);
             self.call_library(library, "named_texture", &operands)?.to_vec()
         } else {
             let mut operands = self.slot(binding, slot)?;
-            let Subject::Kernel { target, .. } = self.subject else {
-                return Err(fault("the library has a table"));
-            };
             let has_unit = target.has_pointers && target.texture_unit.is_some();
-            operands.extend([self.b.bool(has_unit), self.b.bool(target.has_f64), dimension]);
+            operands.extend([
+                self.b.bool(has_unit),
+                self.b.bool(target.has_f64),
+                dimension,
+                self.b.bool(target.imitates_nvidia),
+            ]);
             self.call_library(library, "slot_texture", &operands)?.to_vec()
         };
 
@@ -155,15 +164,23 @@ impl<'a> Lowerer<'a> {
         self.b.pure(Pure::Bitcast(Scalar::I32), &[unsigned])
     }
 
-    /// The coordinates of one texel, its layer last.
+    /// The coordinates of one texel of the `described` texture, its layer last.
     fn texel(
         &mut self,
+        described: &[Value],
         coordinate: Handle<Expression>,
         layer: Option<Handle<Expression>>,
+        level: Option<Handle<Expression>>,
     ) -> Result<[Value; 3]> {
         let mut values = self.values(coordinate)?;
         values.extend(layer.map(|layer| self.scalar(layer)).transpose()?);
-        Ok(self.triple(&values, Scalar::I32))
+        let texel = self.triple(&values, Scalar::I32);
+        if self.is_checked() {
+            let operands = [described, &self.optional_triple(level, Scalar::I32)?[..1]].concat();
+            let size = self.call_library(Library::Sampler32, "texture_measures", &operands)?;
+            self.check_texel(&texel[..values.len()], &size[..values.len()]);
+        }
+        Ok(texel)
     }
 
     /// Four values of a texture's sample type, from their bits.
@@ -177,7 +194,7 @@ impl<'a> Lowerer<'a> {
             Expression::ImageLoad { image, coordinate, array_index, level, .. } => {
                 let texture = self.operand(image)?;
                 let (mut operands, ty) = self.describe(Library::Sampler32, &texture, None)?;
-                operands.extend(self.texel(coordinate, array_index)?);
+                operands.extend(self.texel(&operands, coordinate, array_index, level)?);
                 operands.extend([
                     self.optional_triple(level, Scalar::I32)?[0],
                     self.b.bool(ty.sample_type != SampleType::Float),
@@ -218,7 +235,9 @@ impl<'a> Lowerer<'a> {
         let library = Library::Sampler32;
         let (texture, sampler) = (self.operand(image)?, self.operand(sampler)?);
         let (described, ty) = self.describe(library, &texture, Some(&sampler))?;
-        let mut point = self.optional_triple(Some(coordinate), Scalar::F32)?.to_vec();
+        let given = self.values(coordinate)?;
+        self.check_coordinate(&given);
+        let mut point = self.triple(&given, Scalar::F32).to_vec();
         if clamp_to_edge {
             point = self.call_library(library, "clamp_to_edge", &[&described[..], &point].concat())?.to_vec();
         }
@@ -281,7 +300,7 @@ impl<'a> Lowerer<'a> {
     ) -> Result<()> {
         let texture = self.operand(image)?;
         let (mut operands, ty) = self.describe(Library::Sampler32, &texture, None)?;
-        operands.extend(self.texel(coordinate, layer)?);
+        operands.extend(self.texel(&operands, coordinate, layer, None)?);
         let values = self.values(value)?;
         let (name, values) = match ty.sample_type {
             SampleType::Float => ("store_float", values),
@@ -310,7 +329,7 @@ impl<'a> Lowerer<'a> {
         let operation = ATOMIC_OPERATIONS.iter().position(|&op| atomic == Atomic::Update(op));
         let operation = operation.ok_or_else(|| self.unsupported("exchanging a texel"))?;
         let (mut operands, _) = self.describe(Library::Sampler32, &texture, None)?;
-        operands.extend(self.texel(coordinate, layer)?);
+        operands.extend(self.texel(&operands, coordinate, layer, None)?);
         operands.extend([self.b.u32(operation as u32), self.words_of(value)[0]]);
         self.call_library(Library::Sampler32, "texture_atomic", &operands).map(drop)
     }

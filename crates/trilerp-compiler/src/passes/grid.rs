@@ -8,7 +8,7 @@ use crate::ir::{
     Values,
 };
 use crate::program::Layout;
-use crate::{Grid, Specialization, Target};
+use crate::{Execution, Grid, Specialization, Target};
 
 type Triple = [Value; 3];
 
@@ -80,7 +80,15 @@ pub(super) fn place(
         Layout::Workgroups => {
             let thread = id(b, Id::Thread(0));
             b.assume_at_most(thread, u64::from(workgroup_size.iter().product::<u32>() - 1));
-            (size, unflatten(b, thread, size))
+            let mut within = unflatten(b, thread, size);
+            if matches!(target.execution, Execution::Vectors(lanes) if workgroup_size[0].is_multiple_of(lanes))
+            {
+                // A vector lies in one row, which is then plain to see.
+                let first = id(b, Id::Vector);
+                b.assume_at_most(first, u64::from(workgroup_size.iter().product::<u32>() - 1));
+                within[1..].copy_from_slice(&unflatten(b, first, size)[1..]);
+            }
+            (size, within)
         }
         Layout::Regrouped { axis, copies, .. } => {
             let mut tile = [0, 1, 2].map(|axis| b.argument(Argument::BlockSize(axis)));

@@ -16,13 +16,13 @@ mod uniformity;
 
 use predicate::Scope;
 pub(crate) use simplify::inline;
-use uniformity::Lanes;
+use uniformity::{Lanes, Uniformity};
 
 use crate::front::limits;
-use crate::ir::{Function, Node, Op, Space, verify};
+use crate::ir::{Control, Function, Node, Op, Space, verify};
 use crate::lower::Lowered;
 use crate::program::Layout;
-use crate::{Program, Result, Specialization, Target};
+use crate::{Error, Execution, Module, Program, Result, Specialization, Target};
 
 /// A thread's copies together should have no more instructions than this, or they run out of registers.
 const COARSENED_INSTRUCTIONS: usize = 1200;
@@ -51,8 +51,14 @@ fn optimize(function: &Function) -> Result<Function> {
     after("removing dead code", dead_code::remove(function))
 }
 
-pub(crate) fn run(lowered: Lowered, specialization: &Specialization, target: &Target) -> Result<Program> {
+pub(crate) fn run(
+    lowered: Lowered,
+    module: &Module,
+    specialization: &Specialization,
+    target: &Target,
+) -> Result<Program> {
     let (Lowered { function, workgroup_size, messages }, fold) = (lowered, specialization.optimize);
+    let has_own_loops = has_loops(&function);
     let mut function = match fold {
         true => optimize(&function)?,
         false => after("inlining", simplify::simplify(&promote::promote(&function, false), false)?)?,
@@ -66,24 +72,24 @@ pub(crate) fn run(lowered: Lowered, specialization: &Specialization, target: &Ta
     if let Some(workgroup_size) = workgroup_size {
         function = after("the grid", grid::place(&function, workgroup_size, layout, specialization, target))?;
     }
-    let masked = |function: &Function, uniformity, scope| {
-        optimize(&after("predication", predicate::predicate(function, &uniformity, scope))?)
-    };
-    match layout {
-        Layout::Regrouped { copies: copies @ 2.., .. } => {
+    function = match (layout, target.execution) {
+        (_, Execution::Vectors(lanes)) => vectorize(function, layout, workgroup_size, lanes)?,
+        (Layout::Regrouped { copies: copies @ 2.., .. }, _) => {
             let masked = masked(&function, uniformity::analyze(&function, Lanes::Copies), Scope::All)?;
-            function = after("coarsening", coarsen::widen(&masked, copies)?)?;
+            after("coarsening", coarsen::widen(&masked, copies)?)?
         }
-        Layout::Regrouped { .. } => {}
-        Layout::Workgroups => {
+        (Layout::Regrouped { .. }, _) => function,
+        (Layout::Workgroups, _) => {
             let uniformity = uniformity::analyze(&function, Lanes::Threads);
-            if uniformity.has_divergent_barrier && (!target.lockstep || uniformity.has_divergent_exchange) {
-                function = masked(&function, uniformity, Scope::All)?;
+            if uniformity.has_divergent_barrier && (target.is_gpu() || uniformity.has_divergent_exchange) {
+                masked(&function, uniformity, Scope::All)?
             } else if uniformity.has_divergent_exchange {
-                function = masked(&function, uniformity, Scope::Subgroup)?;
+                masked(&function, uniformity, Scope::Subgroup)?
+            } else {
+                function
             }
         }
-    }
+    };
     if fold {
         function = dead_code::remove(function);
     }
@@ -95,8 +101,16 @@ pub(crate) fn run(lowered: Lowered, specialization: &Specialization, target: &Ta
         layout::resources(&function, &specialization.bindings)?
     };
     let (slots, argument_bytes) = layout::arguments(&function, &resources, target.reorders_floats);
+    let varying = match target.execution {
+        Execution::Vectors(_) => varying_values(&function, layout)?,
+        _ => Vec::new(),
+    };
     let program = Program {
         function,
+        has_own_loops,
+        execution: target.execution,
+        varying,
+        module: module.clone(),
         slots,
         argument_bytes,
         workgroup_size: workgroup_size.unwrap_or([1; 3]),
@@ -110,6 +124,55 @@ pub(crate) fn run(lowered: Lowered, specialization: &Specialization, target: &Ta
     support::check(&program.function, program.threads(), argument_bytes, target).map(|()| program)
 }
 
+fn has_loops(function: &Function) -> bool {
+    let mut found = false;
+    function
+        .body
+        .walk(&mut |node| found |= matches!(node, Node::Construct(construct) if construct.is_loop()));
+    found
+}
+
+fn masked(function: &Function, uniformity: Uniformity, scope: Scope) -> Result<Function> {
+    optimize(&after("predication", predicate::predicate(function, &uniformity, scope))?)
+}
+
+fn vector_lanes(layout: Layout) -> Lanes {
+    Lanes::Vector(if let Layout::Regrouped { axis, .. } = layout { axis as u8 } else { 0 })
+}
+
+/// Has all vectors of a workgroup meet the same barriers, and then all lanes of a vector walk the same statements.
+fn vectorize(
+    mut function: Function,
+    layout: Layout,
+    workgroup_size: Option<[u32; 3]>,
+    lanes: u32,
+) -> Result<Function> {
+    let mut threads = None;
+    if layout == Layout::Workgroups {
+        threads = workgroup_size.map(|size| size.iter().product()).filter(|threads| threads % lanes != 0);
+        let uniformity = uniformity::analyze(&function, Lanes::Threads);
+        if uniformity.has_divergent_barrier {
+            function = masked(&function, uniformity, Scope::All)?;
+        }
+    }
+    masked(&function, uniformity::analyze(&function, vector_lanes(layout)), Scope::Vector { threads })
+}
+
+fn varying_values(function: &Function, layout: Layout) -> Result<Vec<bool>> {
+    let (uniformity, mut diverges) = (uniformity::analyze(function, vector_lanes(layout)), false);
+    function.body.walk(&mut |node| {
+        if let Node::Construct(construct) = node
+            && let Control::If(condition) = construct.control
+        {
+            diverges |= uniformity.varies(condition);
+        }
+    });
+    match diverges {
+        true => Err(Error::internal("a fault in trilerp: a divergent branch survived predication")),
+        false => Ok(uniformity.varying),
+    }
+}
+
 /// A kernel whose invocations do not cooperate may be regrouped, since small blocks starve a GPU.
 fn choose_layout(
     function: &Function,
@@ -117,26 +180,23 @@ fn choose_layout(
     target: &Target,
     regroup: bool,
 ) -> Layout {
-    let (mut instructions, mut cooperates, mut loops) = (0, function.bytes_in(&Space::Workgroup) > 0, false);
-    function.body.walk(&mut |node| match node {
-        Node::Instruction(instruction) => {
-            instructions += 1;
-            cooperates |= matches!(instruction.op, Op::Barrier | Op::Present | Op::Ballot | Op::Shuffle);
-        }
-        Node::Construct(construct) => loops |= construct.is_loop(),
-        Node::Jump(_) => {}
-    });
+    let cooperates = function.bytes_in(&Space::Workgroup) > 0
+        || function.body.count(|i| matches!(i.op, Op::Barrier | Op::Present | Op::Ballot | Op::Shuffle)) > 0;
     let Some((blocking, workgroup_size)) =
         target.blocking.zip(workgroup_size).filter(|_| regroup && !cooperates)
     else {
         return Layout::Workgroups;
     };
     // A thread that loops has enough work already.
-    let is_light = !loops && function.bytes_in(&Space::Private) == 0;
-    let room = if is_light { COARSENED_INSTRUCTIONS / instructions.max(1) } else { 1 };
+    let is_light = !has_loops(function) && function.bytes_in(&Space::Private) == 0;
+    let room = if is_light { COARSENED_INSTRUCTIONS / function.body.count(|_| true).max(1) } else { 1 };
+    // Lanes lie side by side in memory, and a thread's copies as far apart as they can.
+    let mut long_axes = (0..3).filter(|&axis| workgroup_size[axis] > 1);
+    let axis =
+        if let Execution::Vectors(_) = target.execution { long_axes.next() } else { long_axes.next_back() };
     Layout::Regrouped {
         threads: blocking.threads,
-        axis: workgroup_size.iter().rposition(|&size| size > 1).unwrap_or(0),
+        axis: axis.unwrap_or(0),
         copies: blocking.max_coarsening.min(1 << room.max(1).ilog2()),
     }
 }

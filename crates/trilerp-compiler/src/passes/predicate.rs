@@ -7,7 +7,7 @@ use super::rewrite::Renaming;
 use super::uniformity::Uniformity;
 use crate::Type;
 use crate::ir::{
-    Builder, Construct, Control, Function, Instruction, Jump, Label, Memory, Op, Place, PlaceId, Pure,
+    Builder, Construct, Control, Function, Id, Instruction, Jump, Label, Memory, Op, Place, PlaceId, Pure,
     Region, Scalar, Space, Statement, Texel, Value, Values,
 };
 
@@ -21,6 +21,8 @@ pub(super) enum Scope {
     All,
     /// Each subgroup, apart from the others.
     Subgroup,
+    /// Each vector, apart from the others. `threads` is the size of a block that does not fill its last one.
+    Vector { threads: Option<u32> },
 }
 
 /// The variables of one label.
@@ -50,6 +52,12 @@ pub(super) fn predicate(function: &Function, uniformity: &Uniformity, scope: Sco
     let (meetings, is_argument) =
         (vec![None; function.labels as usize], vec![false; function.definitions.len()]);
     let mut predicator = Predicator { names, b, uniformity, scope, active, meetings, is_argument, loops: 0 };
+    if let Scope::Vector { threads: Some(threads) } = scope {
+        let operands =
+            [predicator.b.emit(Op::Id(Id::Thread(0)), &[], &[Scalar::U32])[0], predicator.b.u32(threads)];
+        let exists = predicator.b.pure(Pure::Lt, &operands);
+        predicator.set(active, exists);
+    }
     predicator.region(&function.body, Label::EXIT, 0);
     predicator.b.jump(Label::EXIT, &[]);
     predicator.b.finish()
@@ -75,8 +83,9 @@ impl Predicator<'_> {
     }
 
     fn any(&mut self, mask: Value) -> Value {
-        if self.scope == Scope::All {
-            return self.b.emit(Op::Any, &[mask], &[Scalar::Bool])[0];
+        if self.scope != Scope::Subgroup {
+            let op = if self.scope == Scope::All { Op::Any } else { Op::AnyLane };
+            return self.b.emit(op, &[mask], &[Scalar::Bool])[0];
         }
         let words = self.b.emit(Op::Ballot, &[mask], &[Scalar::U32; 2]);
         let operands = [self.b.pure(Pure::Or, &words), self.b.u32(0)];
@@ -106,7 +115,9 @@ impl Predicator<'_> {
         let mut operands = self.names.all(&mut self.b, &instruction.operands);
         // A uniform result may steer a real branch, so lanes that are switched off must get it too.
         let is_uniform = results.first().is_some_and(|&result| !self.uniformity.varies(result));
+        let is_vote = matches!((op, self.scope), (Op::Any | Op::Ballot, Scope::Vector { .. }));
         let is_harmless = match op {
+            _ if is_vote => false,
             Op::Load(_) => is_uniform,
             Op::Texel(Texel::Fetch { .. } | Texel::Gather { .. } | Texel::Filter { .. }) => {
                 self.is_argument[instruction.operands[1].index()]
@@ -115,7 +126,7 @@ impl Predicator<'_> {
         };
         if !is_harmless {
             let active = self.get(self.active);
-            let mask = if is_uniform { self.any(active) } else { active };
+            let mask = if is_uniform && !is_vote { self.any(active) } else { active };
             operands[0] = self.b.pure(Pure::And, &[operands[0], mask]);
         }
         if let Op::Argument(_) = op {

@@ -3,7 +3,9 @@
 //! The walk carries `split`: the depth of the innermost construct whose lanes are not all present.
 //! Every construct outside that one is split too. A jump to a split construct is *divergent*.
 
-use crate::ir::{Control, Effect, Function, Id, Instruction, Label, Node, Op, Region, Statement, Value};
+use crate::ir::{
+    Control, Effect, Function, Id, Instruction, Label, Node, Op, Region, Space, Statement, Value,
+};
 
 /// What runs side by side.
 #[derive(Clone, Copy, PartialEq)]
@@ -12,6 +14,8 @@ pub(super) enum Lanes {
     Threads,
     /// The invocations of one coarsened thread, in lockstep.
     Copies,
+    /// Threads that lie side by side along this axis of a block, in lockstep.
+    Vector(u8),
 }
 
 /// What is known of one construct.
@@ -29,7 +33,7 @@ pub(super) struct Flow {
 }
 
 pub(super) struct Uniformity {
-    varying: Vec<bool>,
+    pub varying: Vec<bool>,
     flows: Vec<Flow>,
     pub has_divergent_barrier: bool,
     /// Whether only some lanes reach a subgroup operation.
@@ -86,6 +90,12 @@ impl Analysis<'_> {
             (Op::Atomic(..), _)
             | (Op::Id(Id::Copy), Lanes::Copies)
             | (Op::Id(Id::Thread(_)), Lanes::Threads) => true,
+            (Op::Id(Id::Thread(axis)), Lanes::Vector(along)) => axis == along,
+            (op, Lanes::Vector(_)) => {
+                let memory = self.function.memory_of(op).map(|id| &self.function.memories[id.index()]);
+                op == Op::Present || memory.is_some_and(|memory| memory.space == Space::Private)
+            }
+            (Op::Id(Id::Vector), _) => true,
             (Op::Uniform, _) => is_split,
             (Op::Any, _) | (_, Lanes::Copies) => false,
             // Another thread may write between two threads' reads.
@@ -96,8 +106,9 @@ impl Analysis<'_> {
     fn instruction(&mut self, instruction: &Instruction, is_split: bool) {
         self.found.has_divergent_barrier |= instruction.op == Op::Barrier && is_split;
         self.found.has_divergent_exchange |= matches!(instruction.op, Op::Ballot | Op::Shuffle) && is_split;
-        let inputs = match instruction.op {
-            Op::Any | Op::Uniform => &instruction.operands[1..],
+        let inputs = match (instruction.op, self.lanes) {
+            (Op::Any, _) | (Op::AnyLane | Op::Ballot, Lanes::Vector(_)) => &[],
+            (Op::Uniform, Lanes::Threads | Lanes::Copies) => &instruction.operands[1..],
             _ => &instruction.operands[..],
         };
         if self.is_source(instruction, is_split) || inputs.iter().any(|&value| self.found.varies(value)) {

@@ -1,4 +1,4 @@
-//! CUDA, HIP and OpenCL.
+//! CUDA, HIP, OpenCL, and C for a CPU.
 
 use super::Dialect;
 use crate::ir::Texel;
@@ -50,6 +50,22 @@ pub const OPENCL: Dialect = Dialect {
     // C assumes nothing of a loop with no condition.
     may_not_end: "",
     texture: image,
+};
+
+/// C with the vector extensions of GCC and Clang, for a program that was compiled for vectors.
+pub const C: Dialect = Dialect {
+    prelude: concat!(
+        include_str!("preludes/types.h"),
+        include_str!("preludes/scalar.h"),
+        include_str!("preludes/portable.h"),
+        include_str!("preludes/vectors.h"),
+        include_str!("preludes/vector_memory.h"),
+    ),
+    aligned: "__attribute__((aligned(16)))",
+    constant: "static const",
+    vector: "($0){$1}",
+    may_not_end: "if (*is_cancelled) return;",
+    ..CUDA
 };
 
 fn image(texel: Texel, kind: Option<ResourceKind>) -> String {

@@ -8,7 +8,7 @@ mod dialects;
 mod header;
 pub mod wgsl;
 
-pub use dialects::{CUDA, HIP, OPENCL};
+pub use dialects::{C, CUDA, HIP, OPENCL};
 pub use header::header;
 
 use rustc_hash::FxHashMap;
@@ -18,6 +18,12 @@ use crate::{Program, Resource, ResourceKind};
 
 /// The name of the kernel in printed source.
 pub const KERNEL_NAME: &str = "trilerp_kernel";
+
+/// The name of a `u64` in C for a CPU: the memory that a thread must lend the kernel.
+pub const SCRATCH_BYTES: &str = "trilerp_scratch_bytes";
+
+/// The options with which to build C for a CPU.
+pub const C_OPTIONS: &[&str] = &["-O1", "-ffp-contract=off", "-fno-strict-aliasing", "-fno-math-errno", "-w"];
 
 /// What sets one C-like language apart. Its prelude gives it the rest of CUDA's vocabulary.
 /// In a template, `$0` to `$9` stand for operands.
@@ -46,7 +52,9 @@ pub fn source(program: &Program, dialect: &Dialect) -> String {
     let has_images =
         program.resources.iter().any(|resource| matches!(resource.kind, ResourceKind::Image { .. }));
     let samplers = if has_images { include_str!("preludes/samplers.h") } else { "" };
-    dialect.prelude.to_owned() + samplers + &c::kernel(program, dialect)
+    let lanes =
+        if program.lanes() > 1 { format!("#define LANES {}\n", program.lanes()) } else { String::new() };
+    lanes + dialect.prelude + samplers + &c::kernel(program, dialect)
 }
 
 /// The options with which to build OpenCL source.

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use trilerp::{Dimension, Filter, Format, Sampler};
+use trilerp::{Component, Device, Dimension, Filter, Format, Sampler};
 
 use crate::probe::{self, DIMENSIONS, Lookup, Storage};
 use crate::reference::{Blend, Call, Image, Level, Operation, Point, texel};
@@ -201,12 +201,51 @@ fn check_device<'a>(context: &Context, recordings: impl Iterator<Item = &'a Reco
     Ok(())
 }
 
+/// The share of the recorded linear `f32` samples that `fast` reproduces to a millionth, with NVIDIA's rounding.
+fn reproduced_share(device: &Device) -> Result<f64, Failure> {
+    let mut recordings = parse(FILTERS, Recording::of_filter)?;
+    recordings.retain(|Recording { image, call, .. }| {
+        image.format.component() == Component::F32 && call.sampler.state().filter == Filter::Linear
+    });
+    let mut agreements = Vec::new();
+    for batch in recordings.chunks(12) {
+        let lookup = |Recording { image, call, points, .. }: &Recording| {
+            let (texture, sampler) = (Storage::Owned.upload(device, image)?.texture, call.sampler.fast());
+            Ok(Lookup { texture, call: Call { sampler, ..*call }, path: None, points: points.clone() })
+        };
+        let results =
+            probe::look_up_floats(device, &batch.iter().map(lookup).collect::<trilerp::Result<Vec<_>>>()?)?;
+        let pairs = batch.iter().flat_map(|recording| &recording.values).zip(results.iter().flatten());
+        agreements.extend(pairs.map(|(recorded, result)| {
+            recorded
+                .iter()
+                .zip(result)
+                .all(|(recorded, &result)| (recorded - f64::from(result)).abs() <= 1e-6)
+        }));
+    }
+    Ok(agreements.iter().filter(|&&agrees| agrees).count() as f64 / agreements.len() as f64)
+}
+
+fn check_imitation(context: &Context) -> Checked {
+    if !["cpu", "interp"].iter().any(|family| context.device.info().name.starts_with(family)) {
+        return Err(Failure::skip("only the CPU imitates NVIDIA's filter"));
+    }
+    let name = &context.device.info().name;
+    let share = reproduced_share(&Device::open(&format!(
+        "{name}{}nvidia-filter",
+        if name.contains(':') { ',' } else { ':' }
+    ))?)?;
+    ensure!(share >= 0.998, "only {:.2}% of the samples are reproduced", 100.0 * share);
+    Ok(())
+}
+
 pub(super) fn cases() -> Vec<Case> {
     let filters = || parse(FILTERS, Recording::of_filter);
     let levels = || parse(LEVELS_AND_CUBES, Recording::of_levels);
     let mut cases = vec![
         Case::new("recorded/reference/filters", move |_| check_reference(&filters()?)),
         Case::new("recorded/reference/levels-and-cubes", move |_| check_reference(&levels()?)),
+        Case::new("recorded/nvidia-filter", check_imitation),
         Case::new("recorded/device/levels-and-cubes", move |context| check_device(context, levels()?.iter())),
     ];
     for dimension in [Dimension::D1, Dimension::D2, Dimension::D3] {

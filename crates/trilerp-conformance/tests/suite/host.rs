@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use trilerp::testing::{interpreter_with_subgroups, simulated_gpu};
+use trilerp::testing::simulated_gpu;
 use trilerp::{Device, Format, Kernel, Result, Sampler};
 use trilerp_conformance::{Effort, Options, run};
 
@@ -24,14 +24,14 @@ fn the_suite_passes_on_a_simulated_gpu() -> Result<()> {
 #[test]
 fn subgroups_work_at_every_width() -> Result<()> {
     for width in [1, 4, 8, 16, 64] {
-        assert_passes(&interpreter_with_subgroups(width)?, Effort::Usual, "subgroups");
+        assert_passes(&Device::open(&format!("interp:subgroup={width}"))?, Effort::Usual, "subgroups");
     }
     Ok(())
 }
 
 #[test]
 fn a_filter_that_matches_nothing_is_no_success() -> Result<()> {
-    let options = Options { filter: Some("no case has this name".into()), effort: Effort::Usual };
+    let options = Options { filter: Some("no case has this name".into()), ..Options::default() };
     let summary = run(&Device::open("interp")?, &options, &|outcome| panic!("{outcome} ran"));
     assert_eq!(summary.to_string(), "0 passed, 0 failed, 0 skipped");
     assert!(!summary.is_success());

@@ -2,7 +2,9 @@
 //!
 //! A test that needs more than Rust is ignored, with what to install as the reason. `.ci/run` runs them all.
 
+mod checked;
 mod compilers;
+mod cpu;
 mod drivers;
 mod export;
 mod host;
@@ -13,7 +15,7 @@ use trilerp_conformance::{Effort, Options, Verdict, run};
 
 /// Runs the cases whose names contain `filter`.
 fn assert_passes(device: &Device, effort: Effort, filter: &str) {
-    let summary = run(device, &Options { filter: Some(filter.into()), effort }, &|outcome| {
+    let summary = run(device, &Options { filter: Some(filter.into()), effort, part: None }, &|outcome| {
         if outcome.verdict != Verdict::Passed {
             eprintln!("{outcome}");
         }

@@ -32,7 +32,7 @@ impl DeviceInfo {
             name,
             description,
             memory_bytes,
-            is_gpu: !target.lockstep,
+            is_gpu: target.is_gpu(),
             has_texture_unit: target.texture_unit.is_some(),
             same_bits: true,
             subgroup_width: target.subgroup_width,

@@ -3,10 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use trilerp_compiler::Target;
-
 use crate::architecture::Architecture;
-use crate::driver::host::Host;
+use crate::driver::host::{self, Host};
 use crate::driver::{self, Driver, path_in};
 use crate::launch::Observer;
 use crate::{Device, DeviceInfo, Error, Result};
@@ -48,7 +46,7 @@ const FAMILIES: [Family; 4] = [
     optional!("wgpu", driver::wgpu::list, |index, _| Ok(Arc::new(driver::wgpu::Wgpu::open(index)?))),
 ];
 
-const HOSTS: [&str; 2] = ["cpu", "interp"];
+const HOSTS: [&str; 3] = ["cpu", "interp", "checked"];
 
 /// How to open a device. [`Device::open`] and [`Device::best`] use the defaults.
 #[derive(Clone, Debug)]
@@ -88,7 +86,10 @@ impl DeviceOptions {
         {
             (Some(known), Ok(index)) => (known.open)(index, self)
                 .map_err(|error| error.about(format_args!("{name} cannot be used, but cpu can")))?,
-            (None, Ok(0)) if HOSTS.contains(&family) => Arc::new(Host::open(family, Target::INTERPRETER)?),
+            (None, _) if HOSTS.contains(&family) => Arc::new(Host::new(
+                name.strip_suffix(":0").unwrap_or(name),
+                host::Options::parse(family, rest)?,
+            )),
             _ if family == "precompile" && name != family => return self.precompiler(rest),
             _ => {
                 let names =
@@ -118,7 +119,10 @@ impl DeviceOptions {
         let observer: Observer = Box::new(move |program, _| {
             architectures.iter().try_for_each(|architecture| precompile(program, architecture, &folder))
         });
-        Ok(Device::new(Arc::new(Host::open("precompile", target)?), Some(observer)))
+        Ok(Device::new(
+            Arc::new(Host::new("precompile", host::Options::interpreting(target)?)),
+            Some(observer),
+        ))
     }
 }
 
@@ -137,14 +141,19 @@ impl Device {
         DeviceOptions::default().best()
     }
 
-    /// Opens `cuda`, `hip`, `opencl` or `wgpu`, each with an optional `:N`, or `cpu` or `interp`.
+    /// Opens `cuda`, `hip`, `opencl` or `wgpu`, each with an optional `:N`, or `cpu`, `interp` or `checked`.
+    ///
+    /// The last three take options after a colon, as in `cpu:threads=2` or `checked:subgroup=8,order=reverse`.
     pub fn open(name: &str) -> Result<Self> {
         DeviceOptions::default().open(name)
     }
 
     /// Every device. A driver that is missing or broken appears with its problem.
     pub fn list() -> Vec<DeviceInfo> {
-        let hosts = HOSTS.map(|name| Host::describe(name, &Target::INTERPRETER));
+        let hosts = HOSTS.map(|name| match Self::open(name) {
+            Ok(device) => device.info().clone(),
+            Err(problem) => DeviceInfo::missing(name, "the CPU", &problem),
+        });
         FAMILIES.iter().flat_map(|family| (family.list)()).chain(hosts).collect()
     }
 }

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::path_in;
+use super::{notice, path_in};
 use crate::{Error, Result};
 
 /// Past this, the entries that were used longest ago are removed until half is left.
@@ -40,11 +40,15 @@ impl Cache {
         Self { folder: Some(folder.to_owned()), max_bytes: None }
     }
 
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
     pub fn get(&self, key: &[&str]) -> Option<Vec<u8>> {
         let name = name_of(key);
         let path = self.folder.as_ref()?.join(format!("{name}.{EXTENSION}"));
         let entry = fs::read(&path).ok()?;
-        let (checksum, code) = entry.split_first_chunk::<{ blake3::OUT_LEN }>()?;
+        let (checksum, code) = entry.split_at(blake3::OUT_LEN.min(entry.len()));
         if self.max_bytes.is_some() {
             _ = fs::File::options()
                 .write(true)
@@ -52,7 +56,14 @@ impl Cache {
                 .and_then(|file| file.set_modified(SystemTime::now()));
         }
         // The name is part of the checksum, so that an entry under the wrong name counts as damaged.
-        (blake3::keyed_hash(name.as_bytes(), code) == *checksum).then(|| code.to_vec())
+        if blake3::keyed_hash(name.as_bytes(), code) != *checksum {
+            notice(
+                "damaged entry",
+                format_args!("{} is damaged, so its kernel is compiled again", path.display()),
+            );
+            return None;
+        }
+        Some(code.to_vec())
     }
 
     pub fn put(&self, key: &[&str], code: &[u8]) -> Result<()> {
@@ -62,7 +73,17 @@ impl Cache {
     }
 
     pub fn get_or_compile(&self, key: &[&str], compile: impl FnOnce() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
-        self.get(key).map_or_else(|| compile().inspect(|code| _ = self.put(key, code)), Ok)
+        let keep = |code: &Vec<u8>| {
+            if let Err(error) = self.put(key, code) {
+                notice(
+                    "unwritable cache",
+                    format_args!(
+                        "{error}. Kernels are compiled anew until TRILERP_CACHE_DIR names another folder"
+                    ),
+                );
+            }
+        };
+        self.get(key).map_or_else(|| compile().inspect(keep), Ok)
     }
 
     fn store(&self, folder: &Path, name: blake3::Hash, code: &[u8]) -> io::Result<()> {

@@ -3,7 +3,6 @@
 //! A driver names memory and texture objects by `u64` handles, which kernels use as they are. It does what it
 //! is asked in order, and trusts the layer above to have checked every size and address.
 
-#[cfg(any(feature = "cuda", feature = "hip"))]
 mod cache;
 #[cfg(any(feature = "cuda", feature = "hip"))]
 pub(crate) mod cuda_hip;
@@ -28,6 +27,16 @@ use crate::{DeviceInfo, Error, ErrorKind, Result};
 /// The path in an environment variable, unless it is unset or empty.
 pub(crate) fn path_in(variable: &str) -> Option<PathBuf> {
     std::env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// Says on standard error that something is slower than it should be, once for each `subject` in a process.
+fn notice(subject: &'static str, message: impl std::fmt::Display) {
+    static SAID: parking_lot::Mutex<Vec<&str>> = parking_lot::Mutex::new(Vec::new());
+    let mut said = SAID.lock();
+    if !said.contains(&subject) {
+        said.push(subject);
+        _ = writeln!(std::io::stderr(), "trilerp: {message}");
+    }
 }
 
 /// The error for printed source that a vendor's compiler refused. It saves the source under a name like `file`.
@@ -172,7 +181,12 @@ pub(crate) trait Driver: Any + Send + Sync {
         0
     }
 
-    fn load(&self, program: &Program) -> Result<Box<dyn Executable>>;
+    fn load(&self, program: &Arc<Program>) -> Result<Box<dyn Executable>>;
+    /// What to compile for instead, now that `load` has failed like this.
+    fn fallback(&self, _failure: &Error) -> Option<Target> {
+        None
+    }
+
     /// A marker behind all work so far.
     fn mark(&self) -> Result<Arc<dyn Marker>>;
 }
@@ -187,4 +201,8 @@ pub(crate) trait Marker: Send + Sync {
     fn is_done(&self) -> Result<bool>;
     /// Waits, and gives the duration of a timed launch.
     fn elapsed(&self) -> Result<Option<Duration>>;
+
+    fn cancel(&self) -> Result<()> {
+        Err(Error::unsupported("a launch cannot be cancelled on this device, but on `cpu` it can"))
+    }
 }

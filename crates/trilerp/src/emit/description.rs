@@ -18,6 +18,12 @@ If `coarsening` is null, a block is one workgroup: `threads` along x. Otherwise 
 `threads` in all, divide the invocations along the coarsened axis by its `factor`, and cover them with blocks,
 rounding up both times. With `flat_blocks`, launch each block as `threads` along x, whatever its size says.";
 
+const CPU_GUIDE: &str = "
+
+On a CPU, call the kernel once for each block, with pointers to the arguments, to the block's position as three
+`uint32_t`, to `trilerp_scratch_bytes` of memory aligned to 64, and to a byte that ends its loops once it is set.
+A `block_size` may have any sides, if the coarsened one is a multiple of `subgroup_width`.";
+
 /// The binding that an argument belongs to, and what it holds.
 fn meaning(argument: Argument) -> (Option<u32>, String) {
     let axis = |axis: u8| char::from(b'x' + axis);
@@ -98,6 +104,7 @@ pub(super) fn describe(
         Language::Cuda => Vendor::Nvidia.options(program.fast_math).to_vec(),
         Language::Hip => Vendor::Amd.options(program.fast_math).to_vec(),
         Language::OpenCl => print::opencl_options(program.fast_math).split(' ').collect(),
+        Language::C => print::C_OPTIONS.to_vec(),
         _ => Vec::new(),
     };
     let coarsening =
@@ -144,7 +151,7 @@ pub(super) fn commented(text: &str) -> String {
 }
 
 /// The guide, and the description with a line for each argument.
-pub(super) fn comment(description: &Value) -> String {
+pub(super) fn comment(description: &Value, language: Language) -> String {
     let member = |(key, value): (&String, &Value)| match value
         .as_array()
         .filter(|items| items.iter().any(Value::is_object))
@@ -155,5 +162,7 @@ pub(super) fn comment(description: &Value) -> String {
         None => format!("  \"{key}\": {}", ascii(value)),
     };
     let members = Vec::from_iter(description.as_object().into_iter().flatten().map(member)).join(",\n");
-    commented(&format!("Printed by trilerp. Build it with `options`.\n\n{GUIDE}\n\n{{\n{members}\n}}")) + "\n"
+    let more = if language == Language::C { CPU_GUIDE } else { "" };
+    commented(&format!("Printed by trilerp. Build it with `options`.\n\n{GUIDE}{more}\n\n{{\n{members}\n}}"))
+        + "\n"
 }

@@ -36,6 +36,8 @@ pub enum Language {
     Hip,
     /// OpenCL C 1.2, as `opencl` compiles it.
     OpenCl,
+    /// C with the vector extensions of GCC and Clang, as `cpu` compiles it, for vectors of eight lanes.
+    C,
     /// WGSL with 64-bit integers, as `wgpu` compiles it.
     Wgsl,
     /// trilerp's IR, as `interp` runs it.
@@ -50,10 +52,11 @@ impl FromStr for Language {
             "cuda" => Ok(Self::Cuda),
             "hip" => Ok(Self::Hip),
             "opencl" => Ok(Self::OpenCl),
+            "c" => Ok(Self::C),
             "wgsl" => Ok(Self::Wgsl),
             "ir" => Ok(Self::Ir),
             _ => Err(Error::invalid(format!(
-                "there is no target `{text}`: the targets are cuda, hip, opencl, wgsl and ir"
+                "there is no target `{text}`: the targets are cuda, hip, opencl, c, wgsl and ir"
             ))),
         }
     }
@@ -189,11 +192,14 @@ impl Emit {
             Language::Cuda => print::source(&program, &print::CUDA),
             Language::Hip => print::source(&program, &print::HIP),
             Language::OpenCl => print::source(&program, &print::OPENCL),
+            Language::C => print::source(&program, &print::C),
             Language::Wgsl => print::wgsl::shader(&program, false)?.source,
             Language::Ir => return Ok(program.function.to_string()),
         };
-        Ok(description::comment(&description::describe(entry, &specialization, &program, self.language))
-            + &source)
+        Ok(description::comment(
+            &description::describe(entry, &specialization, &program, self.language),
+            self.language,
+        ) + &source)
     }
 
     /// Compiles the kernel, and describes its parameters and its launch in JSON.
@@ -217,6 +223,7 @@ impl Emit {
                 reorders_floats: self.language == Language::Wgsl,
                 ..Target::without_pointers()
             },
+            (_, Language::C) => Target::vectors(8),
             (_, Language::Ir) => Target::INTERPRETER,
         };
         // With no GPU named, the limits are the business of whatever compiles the source.

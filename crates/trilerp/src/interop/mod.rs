@@ -3,5 +3,7 @@
 #[cfg(feature = "cuda")]
 #[allow(unsafe_code)]
 mod cuda;
+#[allow(unsafe_code)]
+mod host;
 #[cfg(feature = "wgpu")]
 mod wgpu;

@@ -39,6 +39,9 @@ impl<'a> Claims<'a> {
     }
 
     pub fn check(&self) -> Result<()> {
+        for Claim { name, written, allocation, .. } in &self.0 {
+            allocation.check_use(*written).map_err(|error| error.about(format_args!("`{name}`")))?;
+        }
         for (index, claim) in self.0.iter().enumerate().filter(|(_, claim)| claim.written) {
             let name = claim.name;
             match claim.footprint.as_ref().map_or(Verdict::Apart, Footprint::aliases_itself) {

@@ -14,7 +14,7 @@ use crate::{Device, Explanation, Kernel, Result};
 pub(crate) type Observer = Box<dyn Fn(&Program, &[Explanation]) -> Result<()> + Send + Sync>;
 
 pub(crate) struct Compiled {
-    pub program: Program,
+    pub program: Arc<Program>,
     pub executable: Box<dyn Executable>,
 }
 
@@ -44,12 +44,18 @@ impl Programs {
         specialization: &Specialization,
         decisions: &[Decision],
     ) -> Result<Arc<Compiled>> {
+        let driver = device.driver();
         let compile = || {
-            let program = kernel.0.compile(specialization, device.driver().target())?;
+            let mut program = Arc::new(kernel.0.compile(specialization, driver.target())?);
             if let Some(observer) = &self.observer {
                 observer(&program, &planning::explain(kernel, decisions))?;
             }
-            Ok(Arc::new(Compiled { executable: device.driver().load(&program)?, program }))
+            let executable = driver.load(&program).or_else(|failure| {
+                program =
+                    Arc::new(kernel.0.compile(specialization, &driver.fallback(&failure).ok_or(failure)?)?);
+                driver.load(&program)
+            })?;
+            Ok(Arc::new(Compiled { program, executable }))
         };
         let key = Arc::as_ptr(&kernel.0) as usize;
         let result = self.slot(key, kernel, specialization).get_or_init(compile).clone();

@@ -107,16 +107,20 @@ impl Launch {
         };
         let (bindings, passed): (Vec<_>, Vec<_>) =
             (0..bindings.len()).map(|index| resolver.binding(index)).collect::<Result<_>>()?;
-        let (invocations, grid) = match &self.extent {
-            Extent::Invocations(size) => (Some(size.padded(1)), Grid::Direct),
+        let target = self.device.driver().target();
+        let (invocations, grid, counts) = match &self.extent {
+            Extent::Invocations(size) => (Some(size.padded(1)), Grid::Direct, None),
             Extent::Indirect(counts) => {
                 resolver.claims.add_buffer("the workgroup counts", &counts.part(0..12), false);
-                (None, Grid::Indirect)
+                if target.is_gpu() {
+                    (None, Grid::Indirect, None)
+                } else {
+                    (None, Grid::Direct, Some(counts.address))
+                }
             }
         };
         resolver.claims.check()?;
 
-        let target = self.device.driver().target();
         let mut specialization =
             Specialization { bindings, grid, optimize: self.optimize, fast_math: self.fast_math };
         let (compiled, geometry) = loop {
@@ -128,7 +132,7 @@ impl Launch {
             )?;
             let geometry = compiled.program.geometry(invocations, target)?;
             if geometry.fits(target) {
-                break (compiled, geometry);
+                break (compiled, Geometry { counts, ..geometry });
             }
             specialization.grid = Grid::Looped;
         };

@@ -85,6 +85,7 @@ impl Texture {
         let corner = self.check_box(origin, size)?;
         check_bytes(size, self.format(), bytes.len())?;
         let placement = self.placement();
+        placement.allocation.check_use(false).map_err(|error| error.about("the texture"))?;
         match placement.site(corner) {
             Some(site) => self.device().driver().download(site, extent(self.format(), size.padded(1)), bytes),
             None => self.staged(origin, size)?.read_region_into(self.zero_origin(), size, bytes),
@@ -122,6 +123,7 @@ impl Texture {
         }
         let (corner, source_corner) = (self.check_box(origin, size)?, source.check_box(source_origin, size)?);
         let (to, from) = (self.placement(), source.placement());
+        from.allocation.check_use(false).map_err(|error| error.about("the source"))?;
         let apart = !to.allocation.overlaps(&from.allocation);
         if apart && let Some(from_site) = from.site(source_corner) {
             let copy =
@@ -174,7 +176,11 @@ impl Texture {
     /// Runs `write` if a driver can reach the box at `corner`, while the texture cannot leave its tiles.
     fn write_site(&self, corner: [u64; 3], write: impl FnOnce(Site) -> Result<()>) -> Option<Result<()>> {
         let _pinned = self.placement().is_tiled().then(|| self.device().0.epoch.lock());
-        self.placement().site(corner).map(write)
+        let placement = self.placement();
+        match placement.allocation.check_use(true) {
+            Ok(()) => placement.site(corner).map(write),
+            Err(error) => Some(Err(error.about("the texture"))),
+        }
     }
 
     /// A copy of a box, packed in new linear memory.

@@ -6,8 +6,8 @@ use crate::OFFSET_BITS;
 use crate::ir::{Argument, Atomic, Instruction, MemoryId, Op, Place, Pure, Scalar, Space, Texel};
 
 /// Some bytes, as an expression, with the qualifier of their address space.
-struct Pointer {
-    text: String,
+pub(super) struct Pointer {
+    pub text: String,
     space: &'static str,
     sharing: Sharing,
 }
@@ -168,7 +168,13 @@ impl Printer<'_> {
             let zeros: Vec<_> = results.iter().map(|result| format!("{result} = 0")).collect();
             self.out.line(&format!("{} {};", self.function.ty(first), zeros.join(", ")));
         }
-        let body = match instruction.op {
+        let condition = if texts[0] == "true" { String::new() } else { format!("if ({}) ", texts[0]) };
+        self.out.line(&format!("{condition}{{ {} }}", self.access(instruction, texts, &results)));
+    }
+
+    /// The statements that a guard guards.
+    pub(super) fn access(&self, instruction: &Instruction, texts: &[String], results: &[String]) -> String {
+        match instruction.op {
             Op::Load(place) | Op::Store(place) | Op::Atomic(_, place) => {
                 let place = self.function.place(place);
                 let (pointer, values) = (self.place(place, texts), &texts[1 + place.strides().count()..]);
@@ -178,16 +184,14 @@ impl Printer<'_> {
                             results.first().map_or(String::new(), |result| format!("{result} = "));
                         format!("{assignment}{};", atomic(kind, place.scalar, &pointer, values))
                     }
-                    Op::Load(_) => self.load(&pointer, place.scalar, &results),
+                    Op::Load(_) => self.load(&pointer, place.scalar, results),
                     _ => self.store(&pointer, place.scalar, values),
                 }
             }
             Op::Clear(memory) => self.clear(memory),
-            Op::Texel(texel) => self.texel(texel, instruction, &texts[1..], &results),
+            Op::Texel(texel) => self.texel(texel, instruction, &texts[1..], results),
             op => unreachable!("{op:?} has no guard"),
-        };
-        let condition = if texts[0] == "true" { String::new() } else { format!("if ({}) ", texts[0]) };
-        self.out.line(&format!("{condition}{{ {body} }}"));
+        }
     }
 
     fn clear(&self, id: MemoryId) -> String {
@@ -203,7 +207,7 @@ impl Printer<'_> {
         }
     }
 
-    fn place(&self, place: &Place, texts: &[String]) -> Pointer {
+    pub(super) fn place(&self, place: &Place, texts: &[String]) -> Pointer {
         let memory = &self.function.memories[place.memory.index()];
         let widen = if let Space::Buffer { .. } = memory.space { "(u64)" } else { "" };
         let steps = texts[1..].iter().zip(place.strides());

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod memory;
+mod vector;
 
 use rustc_hash::FxHashMap;
 
@@ -20,6 +21,7 @@ struct Printer<'a> {
     out: Lines,
     label_values: Vec<&'a [Value]>,
     is_targeted: Vec<bool>,
+    pauses: vector::Pauses,
 }
 
 pub(super) fn kernel(program: &Program, dialect: &Dialect) -> String {
@@ -41,9 +43,14 @@ pub(super) fn definition(program: &Program, dialect: &Dialect, head: &str) -> St
         out: Lines::default(),
         label_values: vec![&[][..]; labels],
         is_targeted: vec![false; labels],
+        pauses: vector::Pauses::default(),
     };
     printer.arguments();
     printer.constants();
+    if printer.has_lanes() {
+        printer.vector_kernel();
+        return printer.out.text;
+    }
     printer.out.open(&format!("\n{head}({})", printer.parameters().join(", ")));
     if dialect.has_spaces && function.body.count(|instruction| instruction.op == Op::Any) > 0 {
         printer.out.line("__local u32 votes;");
@@ -64,6 +71,20 @@ impl<'a> Printer<'a> {
 
     fn values(&self, values: &[Value]) -> Vec<String> {
         values.iter().map(|&value| self.value(value)).collect()
+    }
+
+    fn has_lanes(&self) -> bool {
+        self.program.lanes() > 1
+    }
+
+    fn type_of(&self, value: Value) -> String {
+        let ty = self.function.ty(value);
+        if self.varies(value) { vector::arithmetic::type_name(ty) } else { ty.to_string() }
+    }
+
+    /// A value as `receiver` holds it.
+    fn passed(&self, value: Value, receiver: Value) -> String {
+        if self.varies(receiver) { self.vector(value) } else { self.value(value) }
     }
 
     fn has_argument_buffer(&self) -> bool {
@@ -126,7 +147,12 @@ impl<'a> Printer<'a> {
     fn region(&mut self, region: &'a Region, owner: Label) {
         for statement in &region.statements {
             match statement {
-                Statement::Instruction(instruction) => self.instruction(instruction),
+                Statement::Instruction(instruction) => {
+                    if !(self.has_lanes() && self.vector_instruction(instruction)) {
+                        self.instruction(instruction);
+                    }
+                    self.keep(&instruction.results);
+                }
                 Statement::Construct(construct) => self.construct(construct),
             }
         }
@@ -138,13 +164,19 @@ impl<'a> Printer<'a> {
     fn jump(&mut self, jump: &Jump, owner: Label) {
         let receivers = self.label_values[jump.target.index()];
         // A loop's parameters change all at once, so one that is passed on is read first.
-        let mut values = self.values(&jump.values);
+        let mut values: Vec<_> = jump
+            .values
+            .iter()
+            .zip(receivers)
+            .map(|(&value, &receiver)| self.passed(value, receiver))
+            .collect();
         for (position, (text, &value)) in values.iter_mut().zip(&jump.values).enumerate() {
             if receivers.first().is_some_and(|&first| first <= value)
                 && receivers[..position].contains(&value)
             {
-                self.out.line(&format!("const {} {text}_{position} = {text};", self.function.ty(value)));
-                *text += &format!("_{position}");
+                let copy = format!("{}_{position}", self.value(value));
+                self.out.line(&format!("const {} {copy} = {text};", self.type_of(receivers[position])));
+                *text = copy;
             }
         }
         for (&receiver, value) in receivers.iter().zip(values) {
@@ -157,7 +189,7 @@ impl<'a> Printer<'a> {
         }
         match jump.target {
             target if target == owner => {}
-            Label::EXIT => self.out.line("return;"),
+            Label::EXIT => self.out.line(if self.has_lanes() { "goto done;" } else { "return;" }),
             target => {
                 self.is_targeted[target.index()] = true;
                 self.out.line(&format!("goto L{};", target.index()));
@@ -170,15 +202,16 @@ impl<'a> Printer<'a> {
         self.label_values[label.index()] = &construct.values;
         for (position, &value) in construct.values.iter().enumerate() {
             let initial = if construct.is_loop() {
-                format!(" = {}", self.value(construct.operands()[position]))
+                format!(" = {}", self.passed(construct.operands()[position], value))
             } else {
                 String::new()
             };
-            self.out.line(&format!("{} {}{initial};", self.function.ty(value), self.value(value)));
+            self.out.line(&format!("{} {}{initial};", self.type_of(value), self.value(value)));
         }
         if construct.is_loop() {
             self.out.open("for (;;)");
             self.out.line(self.dialect.may_not_end);
+            self.keep(&construct.values);
         }
         match construct.control {
             Control::If(condition) => self.out.open(&format!("if ({})", self.value(condition))),
@@ -199,6 +232,8 @@ impl<'a> Printer<'a> {
         }
         if construct.is_loop() {
             self.out.close("}");
+        } else {
+            self.keep(&construct.values);
         }
     }
 
@@ -227,12 +262,16 @@ impl<'a> Printer<'a> {
                     .line(&format!("const u32 {low} = (u32)both_{low}, {high} = (u32)(both_{low} >> 32);"));
             }
             Op::Barrier => return self.out.line("__syncthreads();"),
-            Op::Id(_) | Op::Call(_) => unreachable!("{op:?} is replaced before printing"),
+            Op::Id(_) | Op::Call(_) | Op::AnyLane | Op::Check(_) => {
+                unreachable!("{op:?} is replaced before printing")
+            }
             _ => return self.guarded(instruction, &texts),
         };
+        // A vector's values are restored after a barrier.
+        let qualifier = if self.has_lanes() { "" } else { "const " };
         self.out.line(&format!(
-            "const {} {} = {expression};",
-            self.function.ty(results[0]),
+            "{qualifier}{} {} = {expression};",
+            self.type_of(results[0]),
             self.value(results[0])
         ));
     }

@@ -254,7 +254,9 @@ impl Printer<'_> {
                 self.out.line(&format!("let {} = {high};", names[1]));
                 format!("({all}[first_lane / 32u] >> (first_lane % 32u)) & {mask}u")
             }
-            Op::Id(_) | Op::Call(_) => unreachable!("{op:?} is replaced before printing"),
+            Op::Id(_) | Op::Call(_) | Op::AnyLane | Op::Check(_) => {
+                unreachable!("{op:?} is replaced before printing")
+            }
             _ => return self.guarded(instruction, &texts, &names),
         };
         self.out.line(&format!("let {} = {expression};", names[0]));

@@ -148,7 +148,7 @@ impl Runtime {
             let Some(object) = self.create_object(backing, Format::R32_UINT, Purpose::Raw)? else {
                 return Ok(false);
             };
-            let one = Geometry { workgroups: [1; 3], block: [1; 3], blocks: [1; 3] };
+            let one = Geometry { workgroups: [1; 3], block: [1; 3], blocks: [1; 3], counts: None };
             let launched = module.launch(&one, bytemuck::cast_slice(&[object, address + 64]), false);
             self.destroy_object(object, Purpose::Raw);
             let mut gathered = [0_u32; 4];
@@ -293,7 +293,7 @@ impl Driver for Runtime {
         unsafe { call!(current.api, fill(address, 0, bytes as usize, self.context.stream)) }
     }
 
-    fn load(&self, program: &Program) -> Result<Box<dyn Executable>> {
+    fn load(&self, program: &Arc<Program>) -> Result<Box<dyn Executable>> {
         Ok(Box::new(Module::load(&self.context, &self.code(program)?, program.argument_bytes)?))
     }
 

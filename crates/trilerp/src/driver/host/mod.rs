@@ -1,19 +1,26 @@
-//! The devices that run on the CPU, through the interpreter.
+//! The devices that run on the CPU: native code, the interpreter, and the interpreter with checks.
 
+mod executable;
+mod isa;
+mod native;
+mod options;
 mod queue;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use trilerp_compiler::{Format, Geometry, Program, Target};
+use trilerp_compiler::{Execution, Format, Program, Target};
 use trilerp_interp::{AddressSpace, Memory, TextureObject};
 
-use super::{Backing, Driver, Executable, Extent, Marker, Purpose, Shape, Site};
+use super::{Backing, Driver, Executable, Extent, Marker, Purpose, Shape, Site, notice};
 use crate::{DeviceInfo, Error, ErrorKind, Result};
-use queue::Queue;
+use executable::{Code, HostExecutable};
+use native::Compiler;
+pub(crate) use options::Options;
+use queue::{Length, Queue};
 
-/// Blocks start at multiples of this, with a gap between them. No address is ever used twice.
-const SPACING: u64 = 4096;
+/// Enough for vectors, and for a simulated texture unit.
+const ALIGNMENT: usize = 512;
 /// Uploads up to this size are copied into the queue, and larger ones wait for it.
 const MAX_QUEUED_UPLOAD: usize = 1 << 16;
 
@@ -25,44 +32,106 @@ static MEMORY_BYTES: LazyLock<u64> = LazyLock::new(|| {
 
 pub(crate) struct Host {
     info: DeviceInfo,
-    target: Target,
+    options: Options,
+    /// For `cpu`: the C compiler, or why there is none.
+    compiler: Option<Result<Compiler>>,
     queue: Arc<Queue>,
     next_handle: AtomicU64,
     allocated: AtomicU64,
 }
 
+/// Memory of the caller's that a device may reach. Dropping this ends that, in order with the device's work.
+pub(crate) struct Loan {
+    number: u64,
+    queue: Arc<Queue>,
+}
+
+impl Loan {
+    pub fn end_and_wait(self) {
+        let queue = self.queue.clone();
+        drop(self);
+        queue.change(|_| {}).outlast();
+    }
+}
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        let number = self.number;
+        self.queue.change(move |space| _ = space.loans.remove(&number));
+    }
+}
+
 impl Host {
-    pub fn describe(name: &str, target: &Target) -> DeviceInfo {
-        let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        let description = format!("the interpreter, on {threads} threads of the CPU");
-        DeviceInfo::new(name.to_owned(), description, *MEMORY_BYTES, target)
-    }
-
     /// With a GPU's target, it plans and compiles as that GPU would, and models its texture unit.
-    pub fn open(name: &str, mut target: Target) -> Result<Self> {
+    pub fn new(name: &str, mut options: Options) -> Self {
+        let (compiler, target) = (options.isa.map(Compiler::find), &mut options.target);
         target.resident_blocks = target.resident_blocks.min(Target::INTERPRETER.resident_blocks);
-        let info = Self::describe(name, &target);
-        Ok(Self { info, target, queue: Queue::start()?, next_handle: SPACING.into(), allocated: 0.into() })
+        let threads = format!("on {} of the CPU's threads", options.threads);
+        let description = match &compiler {
+            Some(Ok(Compiler { isa, program, .. })) => {
+                *target = Target { imitates_nvidia: target.imitates_nvidia, ..Target::vectors(isa.lanes) };
+                format!("native {} code from {}, {threads}", isa.name, program.display())
+            }
+            Some(Err(problem)) => format!("the interpreter, {threads}, since {problem}"),
+            None if options.checks.is_some() => "the interpreter, which reports a kernel's faults".to_owned(),
+            None => format!("the interpreter, {threads}"),
+        };
+        let (info, queue) = (
+            DeviceInfo::new(name.to_owned(), description, *MEMORY_BYTES, target),
+            Queue::new(options.threads),
+        );
+        Self { info, options, compiler, queue, next_handle: 1.into(), allocated: 0.into() }
     }
 
-    fn new_handle(&self, bytes: u64) -> u64 {
-        self.next_handle.fetch_add(bytes.next_multiple_of(SPACING) + SPACING, Ordering::Relaxed)
+    /// Lets work reach the caller's memory.
+    ///
+    /// # Safety
+    /// It must be valid for reads, and for writes if `is_writable`, for all work before the loan's end.
+    pub unsafe fn borrow(&self, start: *mut u8, len: usize, is_writable: bool) -> Loan {
+        // SAFETY: the caller's.
+        let (number, memory) = (self.new_handle(), unsafe { Memory::borrowed(start, len, is_writable) });
+        self.queue.change(move |space| _ = space.loans.insert(number, memory));
+        Loan { number, queue: self.queue.clone() }
+    }
+
+    fn new_handle(&self) -> u64 {
+        self.next_handle.fetch_add(1, Ordering::Relaxed)
     }
 }
 
-/// The address of each row of a box. Tiles are plain rows here.
-fn rows(site: Site, [_, height, depth]: Extent) -> impl Iterator<Item = u64> {
-    (0..depth).flat_map(move |z| (0..height).map(move |y| site.row(y, z)))
+/// Asks for huge pages: a rotation touches a new small page with almost every load.
+fn prefer_huge_pages(address: u64, bytes: u64) {
+    const HUGE_PAGE: u64 = 2 << 20;
+    let (start, end) = (address.next_multiple_of(HUGE_PAGE), (address + bytes) / HUGE_PAGE * HUGE_PAGE);
+    if start < end {
+        #[cfg(target_os = "linux")]
+        // SAFETY: this advice changes no byte, and failing to take it does no harm.
+        unsafe {
+            libc::madvise(start as *mut _, (end - start) as usize, libc::MADV_HUGEPAGE)
+        };
+    }
 }
 
-fn bytes_at(space: &mut AddressSpace, address: u64, len: usize) -> Result<&mut [u8]> {
-    let bytes = space.bytes_from(address).and_then(|bytes| bytes.get_mut(..len));
-    bytes.ok_or_else(|| Error::internal("a fault in trilerp: a copy reached outside its memory"))
+/// A pointer to each row of a box. Tiles are plain rows here.
+fn rows(
+    space: &AddressSpace,
+    site: Site,
+    [bytes, height, depth]: Extent,
+    is_written: bool,
+) -> impl Iterator<Item = Result<*mut u8>> {
+    let outside = || Error::internal("a fault in trilerp: a copy reached outside its memory");
+    let row = move |y, z| space.pointer(site.row(y, z), bytes, is_written).ok_or_else(outside);
+    (0..depth).flat_map(move |z| (0..height).map(move |y| row(y, z)))
 }
 
 fn write_rows(space: &mut AddressSpace, to: Site, extent: Extent, bytes: &[u8]) -> Result<()> {
-    let mut rows = rows(to, extent).zip(bytes.chunks(extent[0] as usize));
-    rows.try_for_each(|(address, row)| bytes_at(space, address, row.len()).map(|to| to.copy_from_slice(row)))
+    let mut rows = rows(space, to, extent, true).zip(bytes.chunks(extent[0] as usize));
+    // SAFETY: the address space holds each row, and nothing else has it.
+    rows.try_for_each(|(to, row)| to.map(|to| unsafe { to.copy_from(row.as_ptr(), row.len()) }))
+}
+
+fn length_of(bytes: u64) -> Length {
+    if bytes <= MAX_QUEUED_UPLOAD as u64 { Length::Brief } else { Length::Any }
 }
 
 impl Driver for Host {
@@ -71,16 +140,17 @@ impl Driver for Host {
     }
 
     fn target(&self) -> &Target {
-        &self.target
+        &self.options.target
     }
 
     fn allocate(&self, shape: Shape) -> Result<u64> {
         // The system promises more than it has, and kills the process that believes it.
         let take = |used: u64| Some(used + shape.bytes()).filter(|&total| total <= self.info.memory_bytes);
-        let memory = Memory::zeroed(shape.bytes() as usize)
+        let memory = Memory::aligned(shape.bytes() as usize, ALIGNMENT)
             .filter(|_| self.allocated.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).is_ok())
             .ok_or_else(|| Error::new(ErrorKind::OutOfMemory, "too little is free"))?;
-        let address = self.new_handle(shape.bytes());
+        let address = memory.address();
+        prefer_huge_pages(address, shape.bytes());
         self.queue.change(move |space| drop(space.blocks.insert(address, memory)));
         Ok(address)
     }
@@ -99,7 +169,7 @@ impl Driver for Host {
             Backing::Buffer { address, texels } => (address, [texels, 1, 1], 0),
         };
         let (handle, object) = (
-            self.new_handle(0),
+            self.new_handle(),
             TextureObject { address, size, pitch, format, wraps: purpose == Purpose::Wrapping },
         );
         self.queue.change(move |space| _ = space.objects.insert(handle, object));
@@ -115,29 +185,25 @@ impl Driver for Host {
             return self.queue.when_idle(|space| write_rows(space, to, extent, bytes));
         }
         let bytes = bytes.to_vec();
-        self.queue.submit(false, move |space| write_rows(space, to, extent, &bytes));
+        self.queue.submit(Length::Brief, false, move |turn| write_rows(turn.space, to, extent, &bytes));
         Ok(())
     }
 
     fn download(&self, from: Site, extent: Extent, bytes: &mut [u8]) -> Result<()> {
-        let mut rows = rows(from, extent).zip(bytes.chunks_mut(extent[0] as usize));
         self.queue.when_idle(|space| {
-            rows.try_for_each(|(address, row)| {
-                bytes_at(space, address, row.len()).map(|from| row.copy_from_slice(from))
+            let mut rows = rows(space, from, extent, false).zip(bytes.chunks_mut(extent[0] as usize));
+            // SAFETY: the address space holds each row, and nothing else has it.
+            rows.try_for_each(|(from, row)| {
+                from.map(|from| unsafe { from.copy_to(row.as_mut_ptr(), row.len()) })
             })
         })
     }
 
     fn copy(&self, to: Site, from: Site, extent: Extent) -> Result<()> {
-        self.queue.submit(false, move |space| {
-            // Two blocks cannot be borrowed at once, so bytes pass through a buffer that stays in cache.
-            let mut passing = [0; 1 << 14];
-            for (to, from) in rows(to, extent).zip(rows(from, extent)) {
-                for start in (0..extent[0]).step_by(passing.len()) {
-                    let len = passing.len().min((extent[0] - start) as usize);
-                    passing[..len].copy_from_slice(bytes_at(space, from + start, len)?);
-                    bytes_at(space, to + start, len)?.copy_from_slice(&passing[..len]);
-                }
+        self.queue.submit(length_of(extent.iter().product()), false, move |turn| {
+            for (to, from) in rows(turn.space, to, extent, true).zip(rows(turn.space, from, extent, false)) {
+                // SAFETY: the address space holds both rows, and nothing else has it.
+                unsafe { to?.copy_from(from?, extent[0] as usize) };
             }
             Ok(())
         });
@@ -145,31 +211,45 @@ impl Driver for Host {
     }
 
     fn clear(&self, address: u64, bytes: u64) -> Result<()> {
-        self.queue
-            .submit(false, move |space| bytes_at(space, address, bytes as usize).map(|bytes| bytes.fill(0)));
+        self.queue.submit(length_of(bytes), false, move |turn| {
+            let mut rows = rows(turn.space, Site::packed(address, [bytes, 1, 1]), [bytes, 1, 1], true);
+            // SAFETY: the address space holds the row, and nothing else has it.
+            rows.try_for_each(|row| row.map(|row| unsafe { row.write_bytes(0, bytes as usize) }))
+        });
         Ok(())
     }
 
-    fn load(&self, program: &Program) -> Result<Box<dyn Executable>> {
-        Ok(Box::new(Interpreted {
-            code: Arc::new(trilerp_interp::Executable::new(program)?),
-            queue: self.queue.clone(),
-        }))
+    fn load(&self, program: &Arc<Program>) -> Result<Box<dyn Executable>> {
+        if let Some(Err(problem)) = &self.compiler {
+            notice(
+                "no C compiler",
+                format_args!("`cpu` is the interpreter, which is several times slower, since {problem}"),
+            );
+        }
+        let code = match (&self.compiler, program.execution, &self.options.checks) {
+            (Some(Ok(compiler)), Execution::Vectors(_), _) => Code::Native(compiler.load(program)?),
+            (.., Some(checks)) => {
+                Code::Checked(trilerp_interp::Executable::new(program)?, checks.clone(), self.options.order)
+            }
+            _ => Code::Interpreted(trilerp_interp::Executable::new(program)?),
+        };
+        Ok(Box::new(HostExecutable::new(program.clone(), code, self.queue.clone())))
+    }
+
+    fn fallback(&self, failure: &Error) -> Option<Target> {
+        let Target { execution: Execution::Vectors(subgroup_width), imitates_nvidia, .. } =
+            self.options.target
+        else {
+            return None;
+        };
+        notice(
+            "no native code",
+            format_args!("`cpu` interprets a kernel, which is several times slower: {failure}"),
+        );
+        Some(Target { subgroup_width, imitates_nvidia, ..Target::INTERPRETER })
     }
 
     fn mark(&self) -> Result<Arc<dyn Marker>> {
-        Ok(self.queue.submit(false, |_| Ok(())))
-    }
-}
-
-struct Interpreted {
-    code: Arc<trilerp_interp::Executable>,
-    queue: Arc<Queue>,
-}
-
-impl Executable for Interpreted {
-    fn launch(&self, geometry: &Geometry, arguments: &[u8], timed: bool) -> Result<Arc<dyn Marker>> {
-        let (code, geometry, arguments) = (self.code.clone(), *geometry, arguments.to_vec());
-        Ok(self.queue.submit(timed, move |space| code.run(&geometry, &arguments, space)))
+        Ok(self.queue.change(|_| {}))
     }
 }

@@ -1,23 +1,49 @@
-//! A thread that does a host device's work in order, with a private pool for the blocks of a launch.
+//! Does a host device's work in order: on a thread of its own, or at once if it is brief and nothing is pending.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use rayon::ThreadPool;
 use trilerp_interp::AddressSpace;
 
 use crate::driver::Marker;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// A caller that is this far ahead of the device waits, so that the queue's memory is bounded.
 const MAX_PENDING: usize = 1024;
 
-type Work = Box<dyn FnOnce(&mut AddressSpace) -> Result<()> + Send>;
+/// What a piece of work has to itself while it runs.
+pub(super) struct Turn<'a> {
+    pub space: &'a mut AddressSpace,
+    /// The threads beside the current one. Brief work has none.
+    pub helpers: Option<&'a ThreadPool>,
+    pub is_cancelled: &'a AtomicBool,
+}
+
+type Work = Box<dyn FnOnce(Turn) -> Result<()> + Send>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Length {
+    /// Shorter than waking a thread.
+    Brief,
+    Any,
+}
+
+/// The threads of one process. A fork has none of its parent's, and starts its own.
+struct Server {
+    process: u32,
+    sender: SyncSender<(Work, Arc<Ticket>)>,
+    pending: Arc<AtomicUsize>,
+}
 
 pub(super) struct Queue {
-    sender: SyncSender<(Work, Arc<Ticket>)>,
+    threads: usize,
+    /// It starts when it is first needed.
+    server: Mutex<Option<Server>>,
     space: Arc<Mutex<AddressSpace>>,
     failure: Failure,
 }
@@ -26,78 +52,125 @@ pub(super) struct Queue {
 type Failure = Arc<Mutex<Option<Error>>>;
 
 pub(super) struct Ticket {
-    took: OnceLock<Duration>,
+    /// How long it took, and whether it was cut short.
+    ending: OnceLock<(Duration, bool)>,
+    is_cancelled: AtomicBool,
     timed: bool,
     failure: Failure,
 }
 
 impl Queue {
-    pub fn start() -> Result<Arc<Self>> {
-        let failed = |error: &dyn std::error::Error| {
-            Error::internal(format!("cannot start the CPU's threads: {error}"))
-        };
+    pub fn new(threads: usize) -> Arc<Self> {
+        Arc::new(Self {
+            threads,
+            server: Mutex::default(),
+            space: Arc::default(),
+            failure: Failure::default(),
+        })
+    }
+
+    fn start(&self) -> Option<Server> {
         let pool = rayon::ThreadPoolBuilder::new().thread_name(|index| format!("trilerp-cpu-{index}"));
-        let pool = pool.build().map_err(|error| failed(&error))?;
+        let helpers = (self.threads > 1).then(|| pool.num_threads(self.threads - 1).build().ok()).flatten();
         let (sender, receiver) = sync_channel::<(Work, Arc<Ticket>)>(MAX_PENDING);
-        let space = Arc::new(Mutex::new(AddressSpace::default()));
-        let shared = space.clone();
+        let server = Server { process: std::process::id(), sender, pending: Arc::default() };
+        let (space, pending) = (self.space.clone(), server.pending.clone());
         let serve = move || {
             for (work, ticket) in receiver {
-                let start = Instant::now();
-                let outcome = catch_unwind(AssertUnwindSafe(|| pool.install(|| work(&mut shared.lock()))));
-                if let Err(error) = outcome
-                    .unwrap_or_else(|_| Err(Error::internal("a fault in trilerp: the interpreter panicked")))
-                {
-                    ticket.failure.lock().get_or_insert(error);
-                }
-                ticket.took.get_or_init(|| start.elapsed());
+                let ending = ticket.run(work, &mut space.lock(), helpers.as_ref());
+                pending.fetch_sub(1, Ordering::Release);
+                ticket.ending.get_or_init(|| ending);
             }
         };
-        std::thread::Builder::new()
-            .name("trilerp-queue".into())
-            .spawn(serve)
-            .map_err(|error| failed(&error))?;
-        Ok(Arc::new(Self { sender, space, failure: Failure::default() }))
+        std::thread::Builder::new().name("trilerp-queue".into()).spawn(serve).ok().map(|_| server)
     }
 
     pub fn submit(
         &self,
+        length: Length,
         timed: bool,
-        work: impl FnOnce(&mut AddressSpace) -> Result<()> + Send + 'static,
+        work: impl FnOnce(Turn) -> Result<()> + Send + 'static,
     ) -> Arc<Ticket> {
-        let ticket = Arc::new(Ticket { took: OnceLock::new(), timed, failure: self.failure.clone() });
-        self.sender
-            .send((Box::new(work), ticket.clone()))
-            .expect("the queue's thread lives as long as its sender");
+        let ticket = Arc::new(Ticket {
+            ending: OnceLock::new(),
+            is_cancelled: false.into(),
+            timed,
+            failure: self.failure.clone(),
+        });
+        let mut server = self.server.lock();
+        let is_idle = server.as_ref().is_none_or(|server| server.pending.load(Ordering::Acquire) == 0);
+        if length == Length::Any || !is_idle {
+            std::mem::forget(server.take_if(|server| server.process != std::process::id()));
+            if server.is_none() {
+                *server = self.start();
+            }
+            // Where no thread can be started, the caller's serves.
+            if let Some(server) = &*server {
+                server.pending.fetch_add(1, Ordering::Relaxed);
+                server
+                    .sender
+                    .send((Box::new(work), ticket.clone()))
+                    .expect("the thread lives as long as its sender");
+                return ticket;
+            }
+        }
+        ticket.ending.get_or_init(|| ticket.run(work, &mut self.space.lock(), None));
         ticket
     }
 
-    /// Submits work that cannot fail.
-    pub fn change(&self, change: impl FnOnce(&mut AddressSpace) + Send + 'static) {
-        self.submit(false, |space| {
-            change(space);
+    /// Submits brief work that cannot fail.
+    pub fn change(&self, change: impl FnOnce(&mut AddressSpace) + Send + 'static) -> Arc<Ticket> {
+        self.submit(Length::Brief, false, |turn| {
+            change(turn.space);
             Ok(())
-        });
+        })
     }
 
     /// Waits for all work so far, and then runs `work` on the calling thread.
     pub fn when_idle(&self, work: impl FnOnce(&mut AddressSpace) -> Result<()>) -> Result<()> {
-        self.submit(false, |_| Ok(())).wait()?;
+        self.change(|_| {}).wait()?;
         work(&mut self.space.lock())
+    }
+}
+
+impl Ticket {
+    fn run(
+        &self,
+        work: impl FnOnce(Turn) -> Result<()>,
+        space: &mut AddressSpace,
+        helpers: Option<&ThreadPool>,
+    ) -> (Duration, bool) {
+        let (start, turn) = (Instant::now(), Turn { space, helpers, is_cancelled: &self.is_cancelled });
+        let panicked = |_| Err(Error::internal("a fault in trilerp: a thread of the CPU panicked"));
+        if let Err(error) = catch_unwind(AssertUnwindSafe(|| work(turn))).unwrap_or_else(panicked) {
+            self.failure.lock().get_or_insert(error);
+        }
+        (start.elapsed(), self.is_cancelled.load(Ordering::Relaxed))
+    }
+
+    /// Waits, and leaves any error for the next who asks.
+    pub fn outlast(&self) {
+        self.ending.wait();
     }
 }
 
 impl Marker for Ticket {
     fn wait(&self) -> Result<()> {
-        self.took.wait();
-        self.failure.lock().take().map_or(Ok(()), Err)
+        let (_, was_cancelled) = *self.ending.wait();
+        let cancelled = was_cancelled.then(|| Error::new(ErrorKind::Cancelled, "the launch was cancelled"));
+        self.failure.lock().take().or(cancelled).map_or(Ok(()), Err)
     }
 
     fn is_done(&self) -> Result<bool> {
-        Ok(self.took.get().is_some())
+        Ok(self.ending.get().is_some())
     }
 
     fn elapsed(&self) -> Result<Option<Duration>> {
-        self.wait().map(|()| self.took.get().copied().filter(|_| self.timed))
+        self.wait().map(|()| self.timed.then(|| self.ending.wait().0))
+    }
+
+    fn cancel(&self) -> Result<()> {
+        self.is_cancelled.store(true, Ordering::Relaxed);
+        Ok(())
     }
 }

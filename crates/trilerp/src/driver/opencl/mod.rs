@@ -148,8 +148,10 @@ impl OpenCl {
         let images = [self.queue.image(format, 2, size)?, self.queue.image(format, 2, size)?];
         let handles = [blocks.insert(images[0].clone())?, blocks.insert(images[1].clone())?];
         let [from, to] = handles.map(|base| Site { tiled: true, ..Site::packed(base, extent) });
-        let (one, kind) =
-            (Geometry { workgroups: [1; 3], block: [1; 3], blocks: [1; 3] }, format.sample_type() as u32);
+        let (one, kind) = (
+            Geometry { workgroups: [1; 3], block: [1; 3], blocks: [1; 3], counts: None },
+            format.sample_type() as u32,
+        );
         // SAFETY: the kernel copies 4 by 2 texels of this kind from one image to another.
         let start = |()| unsafe { check.start(&one, &kind.to_ne_bytes(), &images, false) };
         let outcome = self
@@ -240,7 +242,7 @@ impl Driver for OpenCl {
         self.queue.blocks.writes(address)
     }
 
-    fn load(&self, program: &Program) -> Result<Box<dyn Executable>> {
+    fn load(&self, program: &Arc<Program>) -> Result<Box<dyn Executable>> {
         Ok(Box::new(kernel::Loaded::new(&self.queue, program)?))
     }
 

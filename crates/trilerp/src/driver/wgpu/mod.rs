@@ -232,7 +232,7 @@ impl Driver for Wgpu {
         self.queue.blocks.writes(address)
     }
 
-    fn load(&self, program: &Program) -> Result<Box<dyn Executable>> {
+    fn load(&self, program: &Arc<Program>) -> Result<Box<dyn Executable>> {
         Ok(Box::new(pipeline::Pipeline::new(&self.queue, program, &self.samplers, self.fuse_in_f64)?))
     }
 

@@ -1,0 +1,109 @@
+//! The `cpu` device with each C compiler, and with a compiler or a cache that is broken.
+
+use std::ffi::OsStr;
+use std::process::{Child, Command, Stdio};
+
+use crate::Folder;
+
+fn with_kernel() -> Folder {
+    let folder = Folder::new();
+    folder.write(
+        "squares.wgsl",
+        "var<storage, read_write> out: array<u32>;
+         @compute @workgroup_size(4) fn main(@builtin(global_invocation_id) id: vec3u) { out[id.x] = id.x * id.x; }",
+    );
+    folder
+}
+
+fn start(folder: &Folder, output: &str, variables: &[(&str, &OsStr)]) -> Child {
+    let mut command = folder.command(&format!("run squares.wgsl --device cpu --out out={output}:5"));
+    command.envs(variables.iter().copied()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+/// Checks the result, and gives the notices.
+#[track_caller]
+fn finish(folder: &Folder, output: &str, child: Child) -> String {
+    let ended = child.wait_with_output().unwrap();
+    let notices = String::from_utf8(ended.stderr).unwrap();
+    assert!(ended.status.success(), "{notices}");
+    assert_eq!(folder.load::<u32>(output, &[5]), [0, 1, 4, 9, 16]);
+    notices
+}
+
+#[test]
+fn a_broken_compiler_or_cache_costs_a_notice() {
+    let folder = with_kernel();
+    let notices = |variable, value: &OsStr| {
+        finish(
+            &folder,
+            "out.npy",
+            start(&folder, "out.npy", &[(variable, value), ("TMPDIR", folder.0.path().as_ref())]),
+        )
+    };
+    for (variable, value, phrase) in [
+        ("CC", "no-such-compiler".as_ref(), "is no program"),
+        ("PATH", "".as_ref(), "install gcc or clang"),
+        ("CC", "false".as_ref(), "refused the code"),
+        ("CC", "true".as_ref(), "made no library"),
+        ("TRILERP_CACHE_DIR", folder.path("squares.wgsl/cache").as_os_str(), "cannot write"),
+    ] {
+        let said = notices(variable, value);
+        assert!(said.matches("trilerp: ").count() == 1 && said.contains(phrase), "{said}");
+    }
+    assert_eq!(notices("CC", "cc".as_ref()), "");
+    for entry in folder.path("cache").read_dir().unwrap() {
+        std::fs::write(entry.unwrap().path(), "damaged").unwrap();
+    }
+    assert!(notices("CC", "cc".as_ref()).contains("is damaged"));
+    assert_eq!(notices("CC", "cc".as_ref()), "");
+}
+
+#[test]
+fn eight_processes_fill_one_cold_cache() {
+    let folder = with_kernel();
+    let outputs = Vec::from_iter((0..8).map(|index| format!("{index}.npy")));
+    let children = Vec::from_iter(outputs.iter().map(|output| start(&folder, output, &[])));
+    outputs.iter().zip(children).for_each(|(output, child)| assert_eq!(finish(&folder, output, child), ""));
+    assert_eq!(folder.path("cache").read_dir().unwrap().count(), 1);
+}
+
+/// Runs a part of the quick suite. A notice would mean that the interpreter stood in.
+fn assert_passes(folder: &Folder, isa: &str, part: &str, variables: &[(&str, &str)]) {
+    let mut command = folder.command(&format!("selftest --quick --part {part} --device cpu:isa={isa}"));
+    let output = command.envs(variables.iter().copied()).output().unwrap();
+    let [report, notices] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    if notices.contains("this CPU has no instruction set") {
+        return eprintln!("skipped: {notices}");
+    }
+    assert!(output.status.success() && notices.is_empty(), "{variables:?} for {isa}: {notices}{report}");
+}
+
+#[test]
+#[ignore = "needs gcc and clang-19"]
+fn each_compiler_passes_a_part_of_the_suite_at_each_width() {
+    let builds =
+        ["gcc", "clang-19"].into_iter().flat_map(|cc| ["avx512", "avx2", "baseline"].map(|isa| (cc, isa)));
+    for (part, (cc, isa)) in (1..).zip(builds) {
+        assert_passes(&Folder::new(), isa, &format!("{part}/6"), &[("CC", cc)]);
+    }
+}
+
+#[test]
+#[ignore = "needs gcc, with its sanitizers"]
+fn the_sanitizers_find_nothing() {
+    let runtime = Command::new("gcc").arg("-print-file-name=libasan.so").output().unwrap().stdout;
+    let variables = [
+        ("CC", "gcc -fsanitize=address,undefined -fno-sanitize-recover=all"),
+        ("LD_PRELOAD", str::from_utf8(&runtime).unwrap().trim()),
+        ("ASAN_OPTIONS", "detect_leaks=0:allocator_may_return_null=1"),
+    ];
+    assert_passes(&Folder::new(), "avx2", "1/23", &variables);
+}
+
+#[test]
+#[ignore = "needs clang-19"]
+fn the_code_compiles_for_aarch64() {
+    let folder = Folder::new();
+    folder.write("both", r#"clang-19 --target=aarch64-linux-gnu -c "$@" 2>/dev/null && clang-19 "$@""#);
+    assert_passes(&folder, "baseline", "2/23", &[("CC", "sh both")]);
+}

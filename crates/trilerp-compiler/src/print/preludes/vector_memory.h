@@ -1,0 +1,85 @@
+
+// A lane's element lies at `base + index * stride`. Wherever some lane is active, index 0 is in range too.
+#define TRILERP_COLD static __attribute__((noinline, unused))
+#define EACH_ACTIVE(m) for (u32 rest = lane_bits(m), k; rest && (k = __builtin_ctz(rest), true); rest &= rest - 1)
+#define TRILERP_ELEMENTS(size, T, count) \
+  typedef T loose_##size __attribute__((aligned(1))); typedef T run_##size __attribute__((vector_size(size * (count)), aligned(1)));
+TRILERP_ELEMENTS(1, u8, LANES) TRILERP_ELEMENTS(2, f16, LANES) TRILERP_ELEMENTS(4, u32, LANES) TRILERP_ELEMENTS(8, u64, LANES / 2)
+
+// Where lane 0's element would be, if those of the active lanes lie side by side, or else null.
+TRILERP_HELPER char* run_start(mask m, char* base, vu32 index, u64 stride, u32 size) {
+  if (size % stride != 0) return 0;
+  const u32 step = size / stride, first = __builtin_ctz(lane_bits(m)), head = index[first];
+  const mask is_astray = m & ~eq_u32(index - LANE * step, splat_u32(head - first * step));
+  return lane_bits(is_astray) || head >= 0xffffff00u ? 0 : (char*)((u64)base + head * stride - first * size);
+}
+
+// Plain loads beat the gather instructions of many CPUs. The barrier has the indices read from memory, which is
+// cheaper than taking them out of a register.
+#define TRILERP_INDICES \
+  u32 at[LANES]; *(run_4*)at = select_u32(index, splat_u32(0), m); __asm__("" : "+m"(at));
+#define TRILERP_AT(k) *(element*)(base + at[k] * stride)
+TRILERP_HELPER wu64 gather_8(mask m, char* base, vu32 index, u64 stride) {
+  typedef loose_8 element;
+  TRILERP_INDICES
+  const vu64 low = {EACH_HALF(TRILERP_AT, 0)}, high = {EACH_HALF(TRILERP_AT, LANES / 2)};
+  return (wu64){select_u64(low, splat_u64(0), low_mask(m)), select_u64(high, splat_u64(0), high_mask(m))};
+}
+
+#if LANES == 16 && defined(__AVX512F__)
+#define LOAD_SOME(run, m) (vu32)__builtin_ia32_loaddqusi512_mask((const i32*)run, splat_i32(0), lane_bits(m))
+#define STORE_SOME(run, m, value) __builtin_ia32_storedqusi512_mask((i32*)run, (vi32)value, lane_bits(m))
+#elif LANES == 8 && defined(__AVX2__)
+#define LOAD_SOME(run, m) (vu32)__builtin_ia32_maskloadd256((const vi32*)run, m)
+#define STORE_SOME(run, m, value) __builtin_ia32_maskstored256((vi32*)run, m, (vi32)value)
+#else
+#define LOAD_SOME(run, m) gather_4(m, run, LANE, 4)
+#define STORE_SOME(run, m, value) scatter_4(m, run, LANE, 4, value)
+#endif
+
+// A load is volatile so that an index, which another thread may be writing, is read just once.
+#define TRILERP_ACCESSES(size) \
+  TRILERP_HELPER vu32 inline_gather_##size(mask m, char* base, vu32 index, u64 stride) { \
+    typedef loose_##size element; \
+    TRILERP_INDICES \
+    return select_u32((vu32){EACH(TRILERP_AT)}, splat_u32(0), m); \
+  } \
+  TRILERP_COLD vu32 gather_##size(mask m, char* base, vu32 index, u64 stride) { \
+    return stride == 1 ? inline_gather_##size(m, base, index, 1) : inline_gather_##size(m, base, index, stride); \
+  } \
+  TRILERP_COLD void scatter_##size(mask m, char* base, vu32 index, u64 stride, vu32 value) { \
+    EACH_ACTIVE(m) *(loose_##size*)(base + index[k] * stride) = value[k]; \
+  }
+TRILERP_ACCESSES(1) TRILERP_ACCESSES(2) TRILERP_ACCESSES(4)
+#define TRILERP_RUNS(size) \
+  TRILERP_HELPER vu32 load_##size(mask m, char* base, vu32 index, u64 stride) { \
+    if (!lane_bits(m)) return splat_u32(0); \
+    char* const run = run_start(m, base, index, stride, size); \
+    if (run && lane_bits(m) == ALL_LANES) { const run_##size all = *(volatile run_##size*)run; return __builtin_convertvector(all, vu32); } \
+    return run && size == 4 ? LOAD_SOME(run, m) : gather_##size(m, base, index, stride); \
+  } \
+  TRILERP_HELPER void store_##size(mask m, char* base, vu32 index, u64 stride, vu32 value) { \
+    if (!lane_bits(m)) return; \
+    char* const run = run_start(m, base, index, stride, size); \
+    if (run && lane_bits(m) == ALL_LANES) *(run_##size*)run = __builtin_convertvector(value, run_##size); \
+    else if (run && size == 4) STORE_SOME(run, m, value); \
+    else scatter_##size(m, base, index, stride, value); \
+  }
+TRILERP_RUNS(1) TRILERP_RUNS(2) TRILERP_RUNS(4)
+
+TRILERP_COLD wu64 load_8(mask m, char* base, vu32 index, u64 stride) {
+  if (!lane_bits(m)) return wide_u64(0);
+  volatile run_8* const run = (run_8*)run_start(m, base, index, stride, 8);
+  return run && lane_bits(m) == ALL_LANES ? (wu64){run[0], run[1]} : gather_8(m, base, index, stride);
+}
+TRILERP_HELPER wu64 load_apart_8(mask m, char* base, vu32 index, u64 stride) {
+  return lane_bits(m) ? gather_8(m, base, index, stride) : wide_u64(0);
+}
+TRILERP_COLD void store_8(mask m, char* base, vu32 index, u64 stride, wu64 value) {
+  run_8* const run = lane_bits(m) == ALL_LANES ? (run_8*)run_start(m, base, index, stride, 8) : 0;
+  if (run) run[0] = value.low, run[1] = value.high;
+  else EACH_ACTIVE(m) *(loose_8*)(base + index[k] * stride) = ((u64*)&value)[k];
+}
+
+// In private memory each word has its lanes side by side. This gives the index of a byte, with a stride of 1.
+TRILERP_HELPER vu32 interleaved(vu32 offset) { return (offset & ~3u) * LANES + LANE * 4 + (offset & 3); }

@@ -1,0 +1,174 @@
+//! Spreads a launch's blocks over the threads, for native code and the interpreter alike.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use parking_lot::Mutex;
+use trilerp_compiler::ir::Argument;
+use trilerp_compiler::{Geometry, Program, Target};
+use trilerp_interp::{AddressSpace, Checks, Launch};
+
+use super::native::Native;
+use super::options::Order;
+use super::queue::{Length, Queue, Turn};
+use crate::driver::{Executable, Marker};
+use crate::{Error, Result};
+
+/// A thread takes about this many instructions at a time, counted for each invocation. One such batch is not
+/// worth waking a thread.
+const BATCH_INSTRUCTIONS: u64 = 1 << 21;
+
+pub(super) enum Code {
+    Native(Native),
+    Interpreted(trilerp_interp::Executable),
+    Checked(trilerp_interp::Executable, Checks, Order),
+}
+
+struct Kernel {
+    program: Arc<Program>,
+    code: Code,
+    instructions: u64,
+}
+
+pub(super) struct HostExecutable {
+    kernel: Arc<Kernel>,
+    queue: Arc<Queue>,
+}
+
+impl HostExecutable {
+    pub fn new(program: Arc<Program>, code: Code, queue: Arc<Queue>) -> Self {
+        let instructions = program.function.body.count(|_| true) as u64 + 1;
+        Self { kernel: Arc::new(Kernel { program, code, instructions }), queue }
+    }
+}
+
+impl Executable for HostExecutable {
+    fn launch(&self, geometry: &Geometry, arguments: &[u8], timed: bool) -> Result<Arc<dyn Marker>> {
+        let (kernel, geometry, arguments) = (self.kernel.clone(), *geometry, arguments.to_vec());
+        let is_bounded = !kernel.program.has_own_loops && geometry.counts.is_none();
+        let length = if is_bounded && geometry.block_count() <= kernel.batch(&geometry) {
+            Length::Brief
+        } else {
+            Length::Any
+        };
+        Ok(self.queue.submit(length, timed, move |turn| kernel.run(geometry, arguments, turn)))
+    }
+}
+
+impl Kernel {
+    /// How many blocks a thread takes at a time.
+    fn batch(&self, geometry: &Geometry) -> u64 {
+        let threads = u64::from(geometry.block.iter().product::<u32>());
+        if self.program.has_own_loops { 1 } else { BATCH_INSTRUCTIONS.div_ceil(self.instructions * threads) }
+    }
+
+    /// The shape of an indirect launch, now that its counts are known. The arguments get it too.
+    fn reshape(&self, counts: u64, arguments: &mut [u8], space: &AddressSpace) -> Result<Geometry> {
+        let pointer = space
+            .pointer(counts, 12, false)
+            .ok_or_else(|| Error::internal("the workgroup counts are gone"))?;
+        // SAFETY: the address space holds these bytes, and nothing else runs.
+        let counts = unsafe { pointer.cast::<[u32; 3]>().read_unaligned() };
+        let size = self.program.workgroup_size;
+        let invocations =
+            [0, 1, 2].map(|axis| u64::from(counts[axis].min(u32::MAX / size[axis]) * size[axis]));
+        let geometry = self.program.geometry(Some(invocations), &Target::INTERPRETER)?;
+        for slot in &self.program.slots {
+            let value = match slot.argument {
+                Argument::Workgroups(axis) => geometry.workgroups[usize::from(axis)],
+                Argument::BlockSize(axis) => geometry.block[usize::from(axis)],
+                _ => continue,
+            };
+            arguments[slot.offset..][..slot.bytes].copy_from_slice(&value.to_le_bytes());
+        }
+        Ok(geometry)
+    }
+
+    fn run(&self, mut geometry: Geometry, mut arguments: Vec<u8>, turn: Turn) -> Result<()> {
+        let Turn { space, helpers, is_cancelled } = turn;
+        if let Some(counts) = geometry.counts {
+            geometry = self.reshape(counts, &mut arguments, space)?;
+        }
+        let launch = Launch {
+            program: &self.program,
+            geometry: &geometry,
+            arguments: &arguments,
+            space,
+            is_cancelled,
+        };
+        let (count, batch, next) = (geometry.block_count(), self.batch(&geometry), AtomicU64::new(0));
+        let failure = Mutex::new(Ok(()));
+        let work = || {
+            let firsts = std::iter::repeat_with(|| next.fetch_add(batch, Ordering::Relaxed))
+                .take_while(|&first| first < count);
+            let blocks = firsts.flat_map(|first| first..count.min(first + batch));
+            let outcome =
+                self.run_blocks(launch, blocks.take_while(|_| !is_cancelled.load(Ordering::Relaxed)));
+            if outcome.is_err() {
+                *failure.lock() = outcome;
+            }
+        };
+        match helpers.filter(|_| count > batch) {
+            Some(pool) => pool.in_place_scope(|scope| {
+                (1..count.div_ceil(batch))
+                    .take(pool.current_num_threads())
+                    .for_each(|_| scope.spawn(|_| work()));
+                work();
+            }),
+            None => work(),
+        }
+        failure.into_inner()
+    }
+
+    fn run_blocks(&self, launch: Launch, blocks: impl Iterator<Item = u64>) -> Result<()> {
+        let count = launch.geometry.block_count();
+        match &self.code {
+            Code::Native(code) => code.run(launch, blocks),
+            Code::Interpreted(code) => code.run(launch, blocks, None),
+            Code::Checked(code, checks, order) => {
+                code.run(launch, blocks.map(order.permutation(count)), Some(checks))
+            }
+        }
+    }
+}
+
+impl Order {
+    /// The block that runs at each turn.
+    fn permutation(self, count: u64) -> impl Fn(u64) -> u64 {
+        let mask = u64::MAX.checked_shr(count.leading_zeros()).unwrap_or(0);
+        // Each step is a bijection on the numbers under the mask. Repeating it leads back under `count`.
+        let scramble = move |seed: u64, number: u64| {
+            let mut random = fastrand::Rng::with_seed(seed);
+            (0..3).fold(number, |number, _| {
+                let mixed = number.wrapping_mul(random.u64(..) | 1).wrapping_add(random.u64(..)) & mask;
+                mixed ^ mixed >> (mask.count_ones() / 2 + 1)
+            })
+        };
+        move |turn| match self {
+            Self::Forward => turn,
+            Self::Reverse => count - 1 - turn,
+            Self::Shuffled(seed) => {
+                let mut block = scramble(seed, turn);
+                while block >= count {
+                    block = scramble(seed, block);
+                }
+                block
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Order;
+
+    #[test]
+    fn a_random_order_has_every_block_once() {
+        for count in [1, 2, 3, 16, 17, 1000] {
+            let mut blocks = Vec::from_iter((0..count).map(Order::Shuffled(7).permutation(count)));
+            assert!(count < 16 || !blocks.is_sorted());
+            blocks.sort_unstable();
+            assert_eq!(blocks, Vec::from_iter(0..count));
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! What follows the colon in the name of a device on the CPU, as in `cpu:threads=2`.
+
+use std::str::FromStr;
+
+use trilerp_compiler::{Execution, Fault, Target};
+use trilerp_interp::Checks;
+
+use super::isa::Isa;
+use crate::{Error, Result};
+
+const MAX_THREADS: usize = 4096;
+const DEFAULT_BUDGET: u64 = 1_000_000;
+const FAULTS: [(&str, Fault); 5] = [
+    ("index", Fault::Index),
+    ("race", Fault::Race),
+    ("barrier", Fault::Barrier),
+    ("nan", Fault::NanCoordinate),
+    ("loop", Fault::Loop),
+];
+
+/// The order in which `checked` runs workgroups.
+#[derive(Clone, Copy)]
+pub(super) enum Order {
+    Forward,
+    Reverse,
+    Shuffled(u64),
+}
+
+pub(crate) struct Options {
+    pub(super) target: Target,
+    pub(super) threads: usize,
+    /// For native code.
+    pub(super) isa: Option<Isa>,
+    pub(super) checks: Option<Checks>,
+    pub(super) order: Order,
+}
+
+fn number<T: FromStr>(text: &str, what: &str, suits: impl Fn(&T) -> bool) -> Result<T> {
+    text.parse().ok().filter(suits).ok_or_else(|| Error::invalid(format!("`{text}` is not {what}")))
+}
+
+fn thread_count(text: &str) -> Result<usize> {
+    number(text, "a number of threads from 1 to 4096", |count| (1..=MAX_THREADS).contains(count))
+}
+
+impl Options {
+    /// The interpreter with this target, on as many threads as `TRILERP_THREADS` says, or on all cores.
+    pub fn interpreting(target: Target) -> Result<Self> {
+        let threads = match std::env::var_os("TRILERP_THREADS").filter(|text| !text.is_empty()) {
+            Some(text) => {
+                thread_count(&text.to_string_lossy()).map_err(|error| error.about("TRILERP_THREADS"))?
+            }
+            None => std::thread::available_parallelism().map_or(1, usize::from),
+        };
+        Ok(Self { target, threads, isa: None, checks: None, order: Order::Forward })
+    }
+
+    /// `family` is `cpu`, `interp` or `checked`, and `words` are separated by commas.
+    pub fn parse(family: &str, words: &str) -> Result<Self> {
+        let mut options = Self::interpreting(Target::INTERPRETER)?;
+        let known = match family {
+            "cpu" => {
+                options.isa = Some(Isa::best());
+                "threads=N, isa=NAME and nvidia-filter"
+            }
+            "interp" => "threads=N, subgroup=N and nvidia-filter",
+            _ => {
+                (options.target.execution, options.threads) = (Execution::Checked, 1);
+                options.checks = Some(Checks { allowed: Vec::new(), budget: DEFAULT_BUDGET });
+                "subgroup=N, order=forward|reverse|SEED, budget=N, allow=FAULT and nvidia-filter"
+            }
+        };
+        for word in words.split(',').map(str::trim).filter(|&word| word != "0") {
+            let (key, value) = word.split_once('=').unwrap_or((word, ""));
+            match (key, family, &mut options.checks) {
+                ("nvidia-filter", ..) if key == word => options.target.imitates_nvidia = true,
+                ("threads", _, None) => options.threads = thread_count(value)?,
+                ("isa", "cpu", _) => options.isa = Some(value.parse()?),
+                ("subgroup", "interp" | "checked", _) => {
+                    let what = "a subgroup width: WGSL's are powers of two, and trilerp's 1 to 64";
+                    options.target.subgroup_width =
+                        number(value, what, |width: &u32| width.is_power_of_two() && *width <= 64)?;
+                }
+                ("order", _, Some(_)) => {
+                    options.order = match value {
+                        "forward" => Order::Forward,
+                        "reverse" => Order::Reverse,
+                        _ => Order::Shuffled(number(
+                            value,
+                            "`forward`, `reverse` or the seed of a random order",
+                            |_| true,
+                        )?),
+                    };
+                }
+                ("budget", _, Some(checks)) => {
+                    checks.budget = number(value, "a number of turns", |&turns| turns > 0)?
+                }
+                ("allow", _, Some(checks)) => {
+                    let unknown = || {
+                        Error::invalid(format!(
+                            "`{value}` is none of the faults {}",
+                            FAULTS.map(|(name, _)| name).join(", ")
+                        ))
+                    };
+                    checks
+                        .allowed
+                        .push(FAULTS.iter().find(|(name, _)| *name == value).ok_or_else(unknown)?.1);
+                }
+                _ => {
+                    return Err(Error::invalid(format!(
+                        "`{family}` has no option `{word}`: it takes {known}"
+                    )));
+                }
+            }
+        }
+        Ok(options)
+    }
+}
