@@ -66,6 +66,9 @@ fn is_within(at: vec2f, height: f32) -> bool {
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= textureDimensions(chart)) {
+        return;
+    }
     let pixel = vec2f(id.xy) + 0.5;
     let column = i32(pixel.x / (PANEL + GAP));
     let top = pixel - vec2(f32(column) * (PANEL + GAP), 0.0) - GAP;

@@ -65,6 +65,9 @@ fn shade(z: vec2f) -> vec3f {
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= textureDimensions(picture)) {
+        return;
+    }
     let size = vec2f(textureDimensions(picture));
     var light = vec3f();
     for (var i = 0.0; i < 4.0; i += 1.0) {

@@ -30,6 +30,9 @@ fn band(color: vec3f, distance: f32, width: f32) -> vec3f {
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= textureDimensions(tile)) {
+        return;
+    }
     // An octagon fills the tile but for its corners, and a star stands in each.
     let p = abs((vec2f(id.xy) + 0.5) / vec2f(textureDimensions(tile)) - 0.5);
     let large = star(p, 8.0, 0.0, 0.5, 3.0 / 16.0);

@@ -18,6 +18,9 @@ var<uniform> layer: Layer;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= textureDimensions(result)) {
+        return;
+    }
     let input_groups = (layer.input_channels + 3) / 4;
     let output_groups = i32(textureDimensions(weights).y);
     let plane = i32(id.y) / layer.size.y;
@@ -29,12 +32,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var group = 0; group < input_groups; group++) {
         for (var tap = 0; tap < taps; tap++) {
             let at = corner + vec2(tap % layer.window.x, tap / layer.window.x);
-            // A load outside a texture gives zero, which pads x. Past a plane's top or bottom lies another plane.
-            if at.y < 0 || at.y >= layer.size.y {
+            if any(at < vec2i()) || any(at >= layer.size) {
                 continue;
             }
             let four = textureLoad(activations, at + vec2(0, (image * input_groups + group) * layer.size.y), 0);
-            for (var lane = 0; lane < 4; lane++) {
+            for (var lane = 0; lane < min(4, layer.input_channels - 4 * group); lane++) {
                 sum += four[lane] * textureLoad(weights, vec2((4 * group + lane) * taps + tap, plane % output_groups), 0);
             }
         }

@@ -24,6 +24,7 @@ impl Variant {
         let store = if self.wide { format!("trilerp_store_{axes}d_f64") } else { "textureStore".into() };
         let own = format!(
             "var destination: texture_storage_{axes}d<rgba32float, write>;
+             fn has_texel(at: vec3u) -> bool {{ return all(at.{used} < textureDimensions(destination)); }}
              fn store(at: vec3u, value: vec4<Real>) {{ {store}(destination, at.{used}, value); }}"
         );
         self.parse("warp.wgsl", &own, include_str!("warp.wgsl"))

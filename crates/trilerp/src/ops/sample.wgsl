@@ -5,6 +5,9 @@ var<storage, read_write> values: array<array<Value, CHANNELS>>;
 
 @compute @workgroup_size(256)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= arrayLength(&points) {
+        return;
+    }
     var point = Point();
     for (var axis = 0u; axis < AXES; axis++) {
         point[axis] = points[id.x][axis];

@@ -23,6 +23,9 @@ const ROWS = select(8u, 1u, AXES == 1);
 
 @compute @workgroup_size(256 / ROWS, ROWS)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+    if !has_texel(id) {
+        return;
+    }
     var point = map.origin + map.along_x * f64(id.x);
     if AXES > 1 { point += map.along_y * f64(id.y); }
     if AXES > 2 { point += map.along_z * f64(id.z); }

@@ -3,5 +3,7 @@ var destination: texture_storage_3d<rgba32uint, write>;
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    textureStore(destination, id, textureLoad(source, id, 0));
+    if id.x < textureDimensions(destination).x {
+        textureStore(destination, id, textureLoad(source, id, 0));
+    }
 }
