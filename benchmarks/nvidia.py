@@ -1,12 +1,13 @@
 """Runs `trilerp bench` on an NVIDIA GPU, times each row's peer on the same card, and judges the ratios.
 
-The peers need CuPy, Dr.Jit, wgpu with a Vulkan loader, a C compiler, and NPP from a CUDA toolkit (at
-CUDA_PATH or /usr/local/cuda). One that is missing is reported. The exit status is 1 if a bar is missed or a
-result is wrong.
+The peers need CuPy, Dr.Jit, PyTorch, wgpu with a Vulkan loader, a C compiler, NanoVDB 32.4's headers, and NPP
+and nvcc from a CUDA toolkit (at CUDA_PATH or /usr/local/cuda). One that is missing is reported. The exit status
+is 1 if a bar is missed or a result is wrong.
 """
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Callable
@@ -15,9 +16,10 @@ from functools import partial
 from typing import Any
 
 import peers
+import renderer_peers
 from workload import Weights, Workload, WrongResult, bspline, lagrange, linear
 
-#: One row of `trilerp bench --json`.
+#: One row of `trilerp bench --json`, and the path of that program.
 Row = dict[str, Any]
 
 
@@ -64,6 +66,12 @@ BARS = {
     "3d-f32-bspline-fast": sampling(0.9, DRJIT_HARDWARE, bspline),
     "3d-f32-bspline-exact": sampling(1.25, ("CuPy", peers.cupy), bspline),
     "3d-f32-march-fast": sampling(0.95, ("CUDA by hand", peers.cuda_march), marches=True),
+    "nanovdb-coherent": Bar(0.9, "NanoVDB", lambda row: renderer_peers.nanovdb(row["program"], is_random=False)),
+    "nanovdb-random": Bar(0.9, "NanoVDB", lambda row: renderer_peers.nanovdb(row["program"], is_random=True)),
+    "primitive-sum": Bar(0.9, "PyTorch", lambda _: renderer_peers.pytorch("sum")),
+    "primitive-scan": Bar(0.9, "PyTorch", lambda _: renderer_peers.pytorch("scan")),
+    "primitive-compact": Bar(0.9, "PyTorch", lambda _: renderer_peers.pytorch("compact")),
+    "primitive-sort": Bar(0.75, "PyTorch", lambda _: renderer_peers.pytorch("sort")),
     "launch-prepared": Bar(0.5, "cuLaunchKernel", lambda _: peers.bare_launch()),
     "launch-builder": Bar(0.5, "cuLaunchKernel", lambda _: peers.bare_launch()),
     "compile-100-lines": Bar(1.0, "a fixed budget", lambda _: 10.0),
@@ -112,7 +120,8 @@ def main() -> int:
     report = json.loads(bench.stdout)
     print(f"{report['description']}. Times are medians, in ms. A ratio is the peer's time over trilerp's.")
     print(LINE.format("row", "path", "floor", "trilerp", "peer", "time", "ratio", "bar", "").rstrip())
-    failures = sum(compare(row) for row in report["rows"] if row["name"] in BARS)
+    program = {"program": os.path.abspath(args.trilerp)}
+    failures = sum(compare(row | program) for row in report["rows"] if row["name"] in BARS)
     return 1 if failures else 0
 
 

@@ -3,8 +3,10 @@
 mod compute;
 mod mapping;
 mod overhead;
+mod primitives;
 mod reference;
 mod sampling;
+mod sparse;
 
 use std::io::Write;
 use std::time::Duration;
@@ -33,6 +35,9 @@ struct Effort {
     volume_side: usize,
     /// Rays along x and y, and steps along each.
     march: [usize; 3],
+    /// For the primitives.
+    items: usize,
+    calls_in_a_batch: u32,
     warm_up_runs: usize,
     timed_runs: usize,
 }
@@ -42,11 +47,20 @@ impl Effort {
         image_side: 8192,
         volume_side: 512,
         march: [2048, 2048, 512],
+        items: 1 << 26,
+        calls_in_a_batch: 20,
         warm_up_runs: 5,
         timed_runs: 31,
     };
-    const CPU: Self =
-        Self { image_side: 3840, volume_side: 256, march: [256, 256, 256], warm_up_runs: 1, timed_runs: 5 };
+    const CPU: Self = Self {
+        image_side: 3840,
+        volume_side: 256,
+        march: [256, 256, 256],
+        items: 1 << 22,
+        calls_in_a_batch: 1,
+        warm_up_runs: 1,
+        timed_runs: 5,
+    };
 
     fn runs(&self) -> usize {
         self.warm_up_runs + self.timed_runs
@@ -88,7 +102,12 @@ type Measure = Box<dyn Fn(&Device, &Effort) -> Result<Measurement>>;
 
 /// Runs the rows that `args` selects, and prints their times.
 pub fn run(args: &Args) -> Result<()> {
-    let rows: Vec<_> = sampling::rows().chain(compute::rows()).chain(overhead::rows()).collect();
+    let rows: Vec<_> = sampling::rows()
+        .chain(sparse::rows())
+        .chain(compute::rows())
+        .chain(primitives::rows())
+        .chain(overhead::rows())
+        .collect();
     let names = rows.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
     let filter = args.filter.as_deref().unwrap_or("");
     let rows: Vec<_> = rows.into_iter().filter(|(name, _)| format!("{name}$").contains(filter)).collect();

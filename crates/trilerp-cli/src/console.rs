@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Prints a line of results. A reader that wants no more of them is no failure.
 pub fn print(line: impl Display) -> Result<()> {
@@ -16,4 +17,11 @@ pub fn print(line: impl Display) -> Result<()> {
 /// Prints a line to standard error. If that fails, there is nowhere to say so.
 pub fn message(line: impl Display) {
     let _ = writeln!(io::stderr().lock(), "{line}");
+}
+
+/// A bar on standard error, if that is a terminal. It vanishes when it is dropped.
+pub fn progress(activity: &'static str, steps: u64) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {elapsed}").expect("it is well formed");
+    ProgressBar::new(steps).with_style(style).with_message(activity).with_finish(ProgressFinish::AndClear)
 }

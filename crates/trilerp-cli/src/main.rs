@@ -6,6 +6,8 @@ mod devices;
 mod emit;
 mod files;
 mod flags;
+mod info;
+mod render;
 mod resample;
 mod run;
 mod sample;
@@ -31,6 +33,10 @@ enum Command {
     Warp(warp::Args),
     /// Interpolate an image or a volume at points
     Sample(sample::Args),
+    /// Describe images, volumes and NanoVDB grids
+    Info(info::Args),
+    /// Path-trace a volume
+    Render(render::Args),
     /// Check a device against independent references
     Selftest(selftest::Args),
     /// Measure how fast a device samples
@@ -44,6 +50,8 @@ fn main() -> ExitCode {
         Command::Emit(args) => emit::run(&args),
         Command::Warp(args) => warp::run(&args),
         Command::Sample(args) => sample::run(&args),
+        Command::Info(args) => info::run(&args),
+        Command::Render(args) => render::run(&args),
         Command::Selftest(args) => selftest::run(&args),
         Command::Bench(args) => bench::run(&args),
     };

@@ -4,8 +4,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use trilerp::nanovdb::Grid;
 use trilerp::ops::{self, SampleOptions};
-use trilerp::{Pod, Texture};
+use trilerp::{Device, Pod, Texture};
 
 use crate::console;
 use crate::files::{self, Array, DataType, Encoding, Layout, Output};
@@ -16,7 +17,7 @@ use crate::values::List;
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("where").args(["at", "points"]).required(true))]
 pub struct Args {
-    /// A .png, .jpg, .npy, .nii or .nii.gz file
+    /// An image, a volume or a .nvdb grid
     #[arg(value_name = "IN")]
     input: PathBuf,
     /// Points in index coordinates, x first. Each prints a line with its channels
@@ -29,8 +30,14 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT.npy")]
     output: Option<PathBuf>,
     /// How to interpolate, as in catmull-rom,repeat
-    #[arg(long, value_name = "WORDS", default_value = "linear,clamp,exact")]
+    #[arg(long, value_name = "WORDS", default_value = "linear")]
     sampler: SamplerWords,
+    /// The grid, if a .nvdb has several
+    #[arg(long, value_name = "NAME")]
+    grid: Option<String>,
+    /// Take the points to be in a grid's world space
+    #[arg(long)]
+    world: bool,
     #[command(flatten)]
     explain: ExplainFlag,
     #[command(flatten)]
@@ -83,18 +90,36 @@ impl Points {
 
 pub fn run(args: &Args) -> Result<()> {
     let output = args.output.as_deref().map(npy_output).transpose()?;
-    let points = args.points.as_deref().map_or_else(|| Points::listed(&args.at), Points::read)?;
-    let source = Source::read(&args.input, Some(points.axes))?;
-    let device = args.device.open()?;
-    let sample = || {
-        let texture = source.upload(&device, args.sampler.sampler)?;
-        match ops::needs_f64(texture.format()) {
-            true => sample_as::<f64>(DataType::F64, args, &texture, &points),
-            false => sample_as::<f32>(DataType::F32, args, &texture, &points),
-        }
+    let mut points = args.points.as_deref().map_or_else(|| Points::listed(&args.at), Points::read)?;
+    let (device, subject) = (args.device.open()?, || format!("cannot sample {}", args.input.display()));
+    let texture = if files::is_sparse(&args.input) {
+        sparse(args, &Grid::open(&args.input, args.grid.as_deref())?, &device, &mut points)
+    } else {
+        ensure!(
+            args.grid.is_none() && !args.world,
+            WrongUsage("--grid and --world are for .nvdb files".into())
+        );
+        Source::read(&args.input, Some(points.axes))?.upload(&device, args.sampler.sampler)
     };
-    let values = sample().with_context(|| format!("cannot sample {}", args.input.display()))?;
+    let values = texture.and_then(|texture| match ops::needs_f64(texture.format()) {
+        true => sample_as::<f64>(DataType::F64, args, &texture, &points),
+        false => sample_as::<f32>(DataType::F32, args, &texture, &points),
+    });
+    let values = values.with_context(subject)?;
     output.map_or_else(|| print(&values), |output| output.write(&values))
+}
+
+/// Moves the points to the texture's own indices. With no address mode named, the background lies all around.
+fn sparse(args: &Args, grid: &Grid, device: &Device, points: &mut Points) -> Result<Texture> {
+    ensure!(points.axes == 3, "a grid takes points of 3 coordinates, not {}", points.axes);
+    let bounds = if args.sampler.names_address { grid.bounds() } else { grid.padded_bounds() };
+    let to_index = args.world.then(|| grid.index_to_world().inverse()).transpose()?;
+    for point in points.coordinates.as_chunks_mut().0 {
+        let index = to_index.map_or(*point, |map| map.apply(*point));
+        *point = [0, 1, 2]
+            .map(|axis| if index[axis].is_nan() { 0.0 } else { index[axis] } - f64::from(bounds.first[axis]));
+    }
+    Ok(device.sparse_texture_of(grid, bounds)?)
 }
 
 fn npy_output(path: &Path) -> Result<Output> {

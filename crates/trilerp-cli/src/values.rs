@@ -74,3 +74,11 @@ pub fn size(text: &str) -> Result<Size, String> {
 pub fn axes() -> clap::builder::RangedU64ValueParser<usize> {
     (1..=3).into()
 }
+
+/// Parses a number in this range.
+pub fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or_else(|| format!("write a number from {least} to {most}"))
+    }
+}

@@ -66,12 +66,27 @@ pub struct Program {
     pub has_own_loops: bool,
     /// How the threads of a block run.
     pub execution: Execution,
+    /// Whether the device may launch smaller blocks than [`threads`](Self::threads).
+    pub has_free_block_size: bool,
+    /// The threads for which a multiprocessor's registers must suffice.
+    pub(crate) least_resident_threads: Option<u32>,
     /// For vectors, whether each value differs between lanes.
     pub(crate) varying: Vec<bool>,
     pub(crate) module: Module,
     pub(crate) subgroup_width: u32,
     pub(crate) layout: Layout,
     pub(crate) grid: Grid,
+}
+
+/// How a device says that a compiled kernel best fills it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Occupancy {
+    /// Threads in a block.
+    pub threads: u32,
+    /// How many such blocks it runs at once.
+    pub resident_blocks: u32,
+    /// The registers of a thread.
+    pub registers: u32,
 }
 
 /// The shape of one launch.
@@ -152,7 +167,12 @@ impl Program {
     }
 
     /// Shapes a launch of `invocations`, rounded up to whole workgroups. An indirect launch has `None`.
-    pub fn geometry(&self, invocations: Option<[u64; 3]>, target: &Target) -> Result<Geometry> {
+    pub fn geometry(
+        &self,
+        invocations: Option<[u64; 3]>,
+        target: &Target,
+        occupancy: Option<Occupancy>,
+    ) -> Result<Geometry> {
         // With no size to go by, take the grid to be long wherever the workgroup is.
         let guess =
             [0, 1, 2].map(|axis| if axis == 0 || self.workgroup_size[axis] > 1 { 1 << 20 } else { 1 });
@@ -175,13 +195,13 @@ impl Program {
                 extent[axis] = extent[axis].div_ceil(copies);
                 let block = match self.execution {
                     Execution::Vectors(lanes) => tile_shape(threads, extent, axis, lanes, self.has_own_loops),
-                    _ => block_shape(threads, extent),
+                    _ => block_shape(occupancy.map_or(threads, |best| best.threads), extent),
                 };
                 (block, [0, 1, 2].map(|axis| extent[axis].div_ceil(block[axis])))
             }
         };
         if self.grid != Grid::Direct {
-            blocks = [target.resident_blocks, 1, 1];
+            blocks = [occupancy.map_or(target.resident_blocks, |best| best.resident_blocks), 1, 1];
         }
         Ok(Geometry { workgroups, block, blocks, counts: None })
     }
@@ -207,7 +227,8 @@ fn tile_shape(threads: u32, extent: [u32; 3], along: usize, lanes: u32, loops: b
     const LEAST_BLOCKS: u64 = 256;
     const ASPECT: u32 = 8;
     let invocations = extent.iter().fold(1, |product: u64, &side| product.saturating_mul(side.into()));
-    let threads = (invocations / LEAST_BLOCKS).clamp(if loops { lanes.into() } else { 512 }, threads.into());
+    let threads =
+        (invocations / LEAST_BLOCKS).max(if loops { lanes.into() } else { 512 }).min(threads.into());
     let mut block = [1; 3];
     block[along] = lanes;
     for _ in lanes.ilog2()..threads.ilog2() {

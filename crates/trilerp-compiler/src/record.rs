@@ -32,11 +32,11 @@ pub struct Image {
     pub size: [u32; 3],
     /// The number of mip levels.
     pub levels: u32,
-    /// Rows from one slice to the next, in a stacked texture.
+    /// Rows from one slice to the next, in a stacked texture. In a sparse one, the mask of the root's table.
     pub rows_per_slice: u32,
     /// The offset of texel (0, 0, 0) from `memory`.
     pub origin: u64,
-    /// Bytes between neighbours along x, y and z.
+    /// Bytes between neighbours along x, y and z. In a sparse texture, the voxel at which it starts.
     pub strides: [i64; 3],
     /// Bytes between channels.
     pub channel_stride: i64,
@@ -141,6 +141,8 @@ pub(crate) fn texture_code(state: &TextureState) -> u32 {
         (state.mipmapped.into(), 1),
         (state.typed.into(), 1),
         (state.optional_objects.into(), 1),
+        (state.sparse.into(), 1),
+        (state.quantized.into(), 1),
     ])
 }
 

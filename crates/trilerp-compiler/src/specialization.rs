@@ -37,6 +37,10 @@ pub struct TextureState {
     pub typed: bool,
     /// Whether the object that blends may be absent at run time, as in an exported function.
     pub optional_objects: bool,
+    /// Whether its texels are the voxels of a tree, which `library/sparse.wgsl` walks.
+    pub sparse: bool,
+    /// Whether that tree's leaves hold codes.
+    pub quantized: bool,
 }
 
 /// What one binding holds.
@@ -71,6 +75,15 @@ pub enum Grid {
     Indirect,
 }
 
+/// What a launch asks for in place of the target's own choices.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Tuning {
+    /// The most threads in a regrouped block: a power of two.
+    pub block_threads: Option<u32>,
+    /// The most registers for each thread.
+    pub registers: Option<u32>,
+}
+
 /// Everything but the source and the target that decides a [`Program`](crate::Program).
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Specialization {
@@ -82,4 +95,6 @@ pub struct Specialization {
     pub optimize: bool,
     /// Whether to trade the same bits for the device's own approximations.
     pub fast_math: bool,
+    /// The launch's own choices.
+    pub tuning: Tuning,
 }

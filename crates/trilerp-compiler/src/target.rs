@@ -167,6 +167,8 @@ pub struct Target {
     pub max_blocks: [u32; 3],
     /// How many blocks fill the device, for a grid that loops.
     pub resident_blocks: u32,
+    /// The registers that a multiprocessor's threads share, or 0 where a kernel has no budget for them.
+    pub register_file: u32,
     /// The most workgroup memory, in bytes.
     pub max_workgroup_bytes: u64,
     /// The most memory that one invocation keeps to itself, in bytes.
@@ -190,6 +192,7 @@ impl Target {
         max_threads: 1024,
         max_blocks: [u32::MAX; 3],
         resident_blocks: 256,
+        register_file: 0,
         max_workgroup_bytes: 1 << 20,
         max_private_bytes: u64::MAX,
         max_argument_bytes: 1 << 20,
@@ -217,6 +220,7 @@ impl Target {
             execution: Execution::Threads,
             max_blocks: [i32::MAX as u32, 65_535, 65_535],
             resident_blocks: 132 * 8,
+            register_file: 1 << 16,
             max_workgroup_bytes: 48 << 10,
             max_argument_bytes: 4096,
             ..Self::INTERPRETER
@@ -228,6 +232,7 @@ impl Target {
         Self {
             texture_unit: (has_images && wave == 32).then(TextureUnit::rdna),
             subgroup_width: wave,
+            register_file: 0,
             // The threads along an axis, not the blocks, must fit 32 bits.
             max_blocks: [u32::MAX / 1024, 65_535, 65_535],
             max_workgroup_bytes: 64 << 10,
@@ -240,6 +245,7 @@ impl Target {
         Self {
             texture_unit: None,
             has_pointers: false,
+            register_file: 0,
             subgroup_width: 1,
             max_blocks: [65_535; 3],
             max_workgroup_bytes: 32 << 10,

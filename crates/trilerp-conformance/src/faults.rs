@@ -2,13 +2,26 @@
 
 use trilerp::{Device, Result};
 
-/// The start of a case's name, and the fault that it commits.
-const COMMITTED: &[(&str, &str)] = &[];
+/// Each fault, and how the names of the cases that commit it start. No case has a race.
+const COMMITTED: [(&str, &str); 3] = [
+    (
+        "index",
+        "cache/ language/atomics/texels language/bounds/ language/fast-math language/frame-loop/slices \
+         language/layout/neighbouring-halves language/layout/runtime-sized-arrays language/uniforms/large load/ \
+         odd-texels/ property/ random-programs/ refuses/writing-what-is-sampled store/ table/",
+    ),
+    ("nan", "known/bad-coordinates matrix/ odd-texels/ property/ table/"),
+    (
+        "barrier",
+        "language/workgroup/branch-order language/workgroup/after-returns language/workgroup/uneven-loop",
+    ),
+];
 
 /// On `checked` each case has a device of its own, so that a finding reaches no other.
 pub(crate) fn device_for(case: &str, device: &Device) -> Result<Device> {
     let Some(options) = device.info().name.strip_prefix("checked") else { return Ok(device.clone()) };
-    let committed = COMMITTED.iter().filter(|(start, _)| case.starts_with(start));
-    let allowed = String::from_iter(committed.map(|(_, fault)| format!(",allow={fault}")));
+    let committed =
+        COMMITTED.iter().filter(|(_, starts)| starts.split(' ').any(|start| case.starts_with(start)));
+    let allowed = String::from_iter(committed.map(|(fault, _)| format!(",allow={fault}")));
     Device::open(&format!("checked:{}{allowed}", options.strip_prefix(':').unwrap_or("0")))
 }

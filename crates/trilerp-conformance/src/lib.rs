@@ -27,12 +27,14 @@ macro_rules! named_cases {
 mod case;
 mod faults;
 mod language;
+mod primitives;
 mod probe;
 mod random_programs;
 mod reference;
 mod report;
 mod resources;
 mod sampling;
+mod sparse;
 mod texels;
 
 use std::time::Instant;
@@ -71,7 +73,7 @@ pub enum Effort {
 pub fn run(device: &Device, options: &Options, report: &(dyn Fn(&Outcome) + Sync)) -> Summary {
     let groups = [language::cases(), resources::cases(), texels::cases(), sampling::cases(options.effort)];
     let mut cases: Vec<_> = groups.into_iter().flatten().collect();
-    cases.extend(random_programs::cases());
+    cases.extend([random_programs::cases(), sparse::cases(), primitives::cases()].into_iter().flatten());
     cases.retain(|case| options.filter.as_ref().is_none_or(|filter| case.name.contains(filter)));
     if let Some([part, parts]) = options.part {
         cases = cases.into_iter().skip(part.saturating_sub(1)).step_by(parts.max(1)).collect();

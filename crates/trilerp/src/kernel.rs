@@ -2,8 +2,10 @@
 
 use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 use trilerp_compiler::{self as compiler, Builtins, Entry, Module, Type, TypeKind};
 
 use crate::{Error, Result, Scalar, TextureType};
@@ -57,9 +59,21 @@ impl Kernel {
         Self::parse(sources, entry, Builtins::Standard)
     }
 
-    /// Parses a ready-made operation, which may call the sampler's core. See [`Builtins::Private`].
-    pub(crate) fn internal(name: &str, text: &str) -> Result<Self> {
-        Self::parse(&[Source::new(name, text)], None, Builtins::Private)
+    /// A ready-made operation, which may call the sampler's core. See [`Builtins::Private`].
+    ///
+    /// WGSL has no generics, so `declarations` stand before the files. A device compiles a [`Kernel`] once,
+    /// so the same one comes back each time.
+    pub(crate) fn built_in(declarations: &str, files: &[&'static str], entry: &'static str) -> Result<Self> {
+        type Key = (String, Vec<usize>, &'static str);
+        static PARSED: LazyLock<Mutex<FxHashMap<Key, Kernel>>> = LazyLock::new(Mutex::default);
+        let key = (declarations.into(), files.iter().map(|file| file.as_ptr().addr()).collect(), entry);
+        if let Some(kernel) = PARSED.lock().get(&key) {
+            return Ok(kernel.clone());
+        }
+        let source =
+            Source::new(format!("trilerp's `{entry}`"), format!("{declarations}\n{}", files.concat()));
+        let kernel = Self::parse(&[source], Some(entry), Builtins::Private)?;
+        Ok(PARSED.lock().entry(key).or_insert(kernel).clone())
     }
 
     fn parse(sources: &[Source], entry: Option<&str>, builtins: Builtins) -> Result<Self> {

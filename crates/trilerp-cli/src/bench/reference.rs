@@ -32,11 +32,11 @@ impl Texels {
         }
     }
 
-    /// One channel at a normalised coordinate.
+    /// One channel at a normalised coordinate. Its product with the side is rounded, as the specification says.
     pub fn sample(&self, filter: Filter, coordinate: [f32; 3], channel: usize) -> Result<f64> {
         let mut taps = [vec![(0, 1.0)], vec![(0, 1.0)], vec![(0, 1.0)]];
         for (axis, &side) in self.size.iter().enumerate() {
-            taps[axis] = axis_taps(filter, f64::from(coordinate[axis]) * side as f64 - 0.5, side)?;
+            taps[axis] = axis_taps(filter, f64::from(coordinate[axis] * side as f32) - 0.5, side)?;
         }
         let mut sum = 0.0;
         for &(z, weight_z) in &taps[2] {

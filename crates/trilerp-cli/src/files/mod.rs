@@ -4,6 +4,7 @@ mod array;
 mod data_type;
 mod nifti;
 mod npy;
+mod nvdb;
 mod output;
 mod picture;
 
@@ -15,6 +16,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 pub use array::{Array, Layout, with_axes, zeros};
 pub use data_type::DataType;
+pub use nvdb::{is_sparse, list_grids};
 pub use output::{Encoding, Output};
 
 /// The most that deflate, in a PNG or a gzip file, can shrink anything.
@@ -35,6 +37,7 @@ fn decode(path: &Path) -> Result<Array> {
         "npy" => npy::read(file, bytes),
         "nii" => nifti::read(file, bytes),
         "gz" if extension(&path.with_extension("")) == "nii" => nifti::read_gzipped(file, bytes),
+        "nvdb" | "vdb" => bail!("a sparse grid can only be sampled, rendered, or bound to a `texture_3d`"),
         _ => bail!("trilerp reads .png, .jpg, .jpeg, .npy, .nii and .nii.gz files"),
     }
 }

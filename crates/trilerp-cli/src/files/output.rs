@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
 
 use super::picture::{self, Header};
-use super::{Array, Layout, extension, npy};
+use super::{Array, Layout, extension, npy, nvdb};
 
 /// A format that can be written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,6 +15,7 @@ pub enum Encoding {
     Png,
     Jpeg,
     Npy,
+    Nvdb,
 }
 
 /// A place where a file can be written. Nothing is left there until the work is done.
@@ -40,7 +41,8 @@ impl Output {
                 "png" => Encoding::Png,
                 "jpg" | "jpeg" => Encoding::Jpeg,
                 "npy" => Encoding::Npy,
-                _ => bail!("trilerp writes .png, .jpg, .jpeg and .npy files"),
+                "nvdb" => Encoding::Nvdb,
+                _ => bail!("trilerp writes .png, .jpg, .jpeg, .npy and .nvdb files"),
             };
             let output = Self { name: name.into(), target: resolve(name)?, encoding };
             output.temporary()?;
@@ -62,6 +64,7 @@ impl Output {
             Encoding::Png => Header::png(layout).map(drop),
             Encoding::Jpeg => Header::jpeg(layout).map(drop),
             Encoding::Npy => Ok(()),
+            Encoding::Nvdb => nvdb::size_to_write(layout).map(drop),
         })
     }
 
@@ -77,6 +80,7 @@ impl Output {
                 Encoding::Png => picture::write_png(&mut writer, array)?,
                 Encoding::Jpeg => picture::write_jpeg(&mut writer, array)?,
                 Encoding::Npy => npy::write(&mut writer, array)?,
+                Encoding::Nvdb => nvdb::write(&mut writer, array)?,
             }
             writer.flush()?;
             drop(writer);

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
+use trilerp::nanovdb::Grid;
 use trilerp::{Access, BindingKind, Buffer, Device, Format, Kernel, Resource, Sampler, Size, Texture};
 
 use self::buffers::Packing;
@@ -26,6 +27,9 @@ pub struct Args {
     /// Save a texture or a buffer to a .png, .jpg or .npy file. Its size defaults to --size
     #[arg(long = "out", value_name = "NAME=FILE[:WxHxD]")]
     outputs: Vec<Named<SizedFile>>,
+    /// The grid to take, where the .nvdb of an input has several
+    #[arg(long = "grid", value_name = "NAME=GRID")]
+    grids: Vec<Named<String>>,
     #[command(flatten)]
     kernel: KernelFlags,
     /// How many axes the size of an input buffer has [default: one, which counts all its elements]
@@ -103,8 +107,13 @@ pub fn run(args: &Args) -> Result<()> {
     let mut job = Job { args, kernel: &kernel, device: &device, bound: Vec::new() };
 
     for Named { name, value: path } in &args.inputs {
-        let array = files::read(path)?;
-        let bound = job.upload(name, array);
+        let bound = match files::is_sparse(path) {
+            true => {
+                let grid = args.grids.iter().find(|grid| grid.name == *name).map(|grid| &*grid.value);
+                textures::sparse(&device, &Grid::open(path, grid)?)
+            }
+            false => job.upload(name, files::read(path)?),
+        };
         job.bound.push((name, bound.with_context(|| format!("cannot bind {} to `{name}`", path.display()))?));
     }
     let size = job.size()?;

@@ -1,6 +1,7 @@
 //! Files as a kernel's textures.
 
 use anyhow::{Context, Result, ensure};
+use trilerp::nanovdb::Grid;
 use trilerp::{Component, Device, Format, Reading, SampleType, Size, TextureOptions, TextureType};
 
 use super::{Bound, Memory};
@@ -25,6 +26,12 @@ pub fn input(device: &Device, ty: TextureType, asked: Option<Format>, array: Arr
         size: Some(size),
         layout: Layout { axes: array.layout.axes.or(Some(size.len())), ..array.layout },
     })
+}
+
+pub fn sparse(device: &Device, grid: &Grid) -> Result<Bound> {
+    let texture = device.sparse_texture(grid)?;
+    let (size, layout) = (Some(texture.size()), Layout::of_texels(texture.size(), texture.format())?);
+    Ok(Bound { memory: Memory::Texture(texture), size, layout })
 }
 
 pub fn output(

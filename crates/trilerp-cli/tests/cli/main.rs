@@ -4,8 +4,10 @@ mod bad_input;
 mod commands;
 mod examples;
 mod files;
+mod grids;
 #[cfg(unix)]
 mod native;
+mod render;
 mod run;
 mod sample;
 mod warp;

@@ -17,6 +17,9 @@ struct Footprint {
     corner: vec2f,
     gathers: bool,
     run: Run,
+    leaves: Leaves,
+    // Whether some address mode wraps or turns back.
+    turns: bool,
 }
 
 // A depth comparison, which turns each tap into 0 or 1.
@@ -60,7 +63,13 @@ fn footprint_of(t: Texture, s: Sampler, cell: Cell, width: i32) -> Footprint {
     }
     let corner = vec2(cell.x.corner, cell.y.corner) - f32(before);
     let x = taps_from(first.x, t.image.size.x, s.address.x);
-    return Footprint(x, y, z, first, corner, (t.ways & GATHER) != 0u, Run());
+    var leaves: Leaves;
+    if t.sparse {
+        let last = vec3(x.index[width - 1], y.index[width - 1], z.index[width - 1]);
+        leaves = leaves_between(t, vec3(x.index.x, y.index.x, z.index.x), last, width);
+    }
+    let turns = is_periodic(s.address.x) | is_periodic(s.address.y) | is_periodic(s.address.z);
+    return Footprint(x, y, z, first, corner, (t.ways & GATHER) != 0u, Run(), leaves, turns);
 }
 
 fn is_border(taps: Footprint, step: vec3i) -> bool {
@@ -69,7 +78,7 @@ fn is_border(taps: Footprint, step: vec3i) -> bool {
 
 fn tap_bits(t: Texture, taps: Footprint, step: vec3i, which: i32) -> Bits {
     if t.dimension >= CUBE {
-        return read_texel(t, cube_texel(taps.first + step, t.image.size.x, which));
+        return read_dense(t, cube_texel(taps.first + step, t.image.size.x, which));
     }
     if taps.gathers {
         // Adding -0 changes no bit, so the addition folds away for the first gather.
@@ -80,7 +89,10 @@ fn tap_bits(t: Texture, taps: Footprint, step: vec3i, which: i32) -> Bits {
     if taps.run.length > 0 {
         return read_in_run(t, taps.run, at);
     }
-    return read_texel(t, at);
+    if t.sparse {
+        return read_among(t, taps.leaves, step, at, taps.turns);
+    }
+    return read_dense(t, at);
 }
 
 fn passes(s: Sampler, reference: f32, depth: Real) -> Color {
@@ -128,7 +140,7 @@ fn blend_in_kernel(t: Texture, s: Sampler, cell: Cell, test: Test) -> Color {
 fn blend_taps(t: Texture, s: Sampler, cell: Cell, taps: Footprint, test: Test) -> Color {
     let width = width_of(s.kind);
     // Where each tap is long, a zero that no optimiser can see keeps a cubic's outer loops rolled.
-    let is_bulky = (t.dimension >= CUBE) | (t.texel_layout == BYTES) | (t.blended.z & (t.texel_layout != WHOLE));
+    let is_bulky = t.sparse | (t.dimension >= CUBE) | (t.texel_layout == BYTES) | (t.blended.z & (t.texel_layout != WHOLE));
     let outer = width + select(t.image.opaque_zero, t.image.size.x >> 31u, is_bulky & (width == 4));
     let counts = select(vec3(1), vec3(width + t.image.opaque_zero, outer, outer), t.blended);
     let along_x = weights_of(s.kind, cell.x.fraction);

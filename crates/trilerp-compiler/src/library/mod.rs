@@ -27,9 +27,9 @@ macro_rules! sources {
 }
 
 const MATHS: [(&str, &str); 1] = sources!("maths.wgsl");
-const SAMPLER: [(&str, &str); 12] = sources!(
+const SAMPLER: [(&str, &str); 13] = sources!(
     "primitives.wgsl" "state.wgsl" "table.wgsl" "texel.wgsl" "encoding.wgsl"
-    "address.wgsl" "cube.wgsl" "runs.wgsl" "filter.wgsl" "hardware.wgsl" "nvidia.wgsl" "builtins.wgsl"
+    "address.wgsl" "cube.wgsl" "runs.wgsl" "sparse.wgsl" "filter.wgsl" "hardware.wgsl" "nvidia.wgsl" "builtins.wgsl"
 );
 
 struct Loaded {

@@ -10,7 +10,7 @@ struct Run {
 // Texels of whole 8-byte pieces gain nothing.
 fn reads_runs(t: Texture, s: Sampler) -> bool {
     return t.prefers_runs & !s.in_table & (s.kind != NEAREST) & (t.dimension < CUBE)
-        & t.packed_rows & (t.texel_layout <= CHANNELS) & !t.wide & ((t.bytes * t.channels) % 8u != 0u);
+        & t.packed_rows & (t.texel_layout <= CHANNELS) & !t.wide & !t.sparse & ((t.bytes * t.channels) % 8u != 0u);
 }
 
 // Neighbouring taps are at most one texel apart, except across the seam of `repeat`.

@@ -83,6 +83,9 @@ struct Texture {
     prefers_runs: bool,
     // Whether `fast` samplers imitate NVIDIA's texture unit.
     rounds_weights: bool,
+    // Whether its texels are the voxels of a tree, and whether that tree's leaves hold codes.
+    sparse: bool,
+    quantized: bool,
 }
 
 struct Sampler {
@@ -118,6 +121,7 @@ fn named_texture(
         (code >> 18u) & 3u, flag(code, 20u), flag(code, 21u), flag(code, 22u), flag(code, 23u),
         flag(code, 24u), flag(code, 25u), true, 4u * binding + TEXELS, 4u * binding + MIP_RECORDS,
         dimension, blended_axes(dimension), writable, prefers_runs, rounds_weights,
+        flag(code, 26u) & (dimension == D3), flag(code, 27u),
     );
 }
 

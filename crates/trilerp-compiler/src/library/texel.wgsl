@@ -114,6 +114,13 @@ fn for_unit(t: Texture, bits: Bits) -> vec4u {
 }
 
 fn read_texel(t: Texture, at: vec3i) -> Bits {
+    if t.sparse {
+        return read_voxel(t, leaf_of(t, voxel_of(t, at)), voxel_of(t, at));
+    }
+    return read_dense(t, at);
+}
+
+fn read_dense(t: Texture, at: vec3i) -> Bits {
     if (t.ways & MEMORY) == 0u {
         if is_volume(t) {
             return fetched(t, device_fetch(t.image.raw, at, 3u));

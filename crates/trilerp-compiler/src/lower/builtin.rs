@@ -44,7 +44,11 @@ impl Lowerer<'_> {
 
     /// With `fast-math`, a function of `f32` that the device's own instructions give.
     fn approximate(&mut self, name: &str, v: &[Value]) -> Option<Value> {
-        let Subject::Kernel { fast_math: true, .. } = self.subject else { return None };
+        let Subject::Kernel { fast_math: true, target, .. } = self.subject else { return None };
+        // A CPU has no such instructions, and the library's vector code beats a call for each lane.
+        if let crate::Execution::Vectors(_) = target.execution {
+            return None;
+        }
         Some(match name {
             "sin" => self.op(Pure::Sin, v),
             "cos" => self.op(Pure::Cos, v),

@@ -27,6 +27,11 @@ use crate::{Error, Execution, Module, Program, Result, Specialization, Target};
 /// A thread's copies together should have no more instructions than this, or they run out of registers.
 const COARSENED_INSTRUCTIONS: usize = 1200;
 
+/// A kernel of so many instructions that also loops may take every register, and leave too few threads to hide
+/// the latency of memory. It gets a budget with which a multiprocessor holds so many threads.
+const HEAVY_INSTRUCTIONS: usize = 2000;
+const LEAST_RESIDENT_THREADS: u32 = 512;
+
 /// The function that a pass made. Tests verify it at once, so that a fault names its pass.
 fn after(stage: &str, function: Function) -> Result<Function> {
     if cfg!(debug_assertions) {
@@ -68,7 +73,7 @@ pub(crate) fn run(
         function = after("the texture cache", cached)?;
     }
 
-    let layout = choose_layout(&function, workgroup_size, target, fold);
+    let layout = choose_layout(&function, workgroup_size, target, specialization);
     if let Some(workgroup_size) = workgroup_size {
         function = after("the grid", grid::place(&function, workgroup_size, layout, specialization, target))?;
     }
@@ -105,7 +110,14 @@ pub(crate) fn run(
         Execution::Vectors(_) => varying_values(&function, layout)?,
         _ => Vec::new(),
     };
+    let is_heavy = has_own_loops && function.body.count(|_| true) >= HEAVY_INSTRUCTIONS;
+    let least_threads = match specialization.tuning.registers {
+        Some(registers) => Some(target.register_file / (registers / 8 * 8)),
+        None => is_heavy.then_some(LEAST_RESIDENT_THREADS),
+    };
     let program = Program {
+        least_resident_threads: least_threads.filter(|_| target.register_file > 0),
+        has_free_block_size: layout != Layout::Workgroups && specialization.tuning.block_threads.is_none(),
         function,
         has_own_loops,
         execution: target.execution,
@@ -178,12 +190,12 @@ fn choose_layout(
     function: &Function,
     workgroup_size: Option<[u32; 3]>,
     target: &Target,
-    regroup: bool,
+    specialization: &Specialization,
 ) -> Layout {
     let cooperates = function.bytes_in(&Space::Workgroup) > 0
         || function.body.count(|i| matches!(i.op, Op::Barrier | Op::Present | Op::Ballot | Op::Shuffle)) > 0;
     let Some((blocking, workgroup_size)) =
-        target.blocking.zip(workgroup_size).filter(|_| regroup && !cooperates)
+        target.blocking.zip(workgroup_size).filter(|_| specialization.optimize && !cooperates)
     else {
         return Layout::Workgroups;
     };
@@ -195,7 +207,7 @@ fn choose_layout(
     let axis =
         if let Execution::Vectors(_) = target.execution { long_axes.next() } else { long_axes.next_back() };
     Layout::Regrouped {
-        threads: blocking.threads,
+        threads: specialization.tuning.block_threads.unwrap_or(blocking.threads),
         axis: axis.unwrap_or(0),
         copies: blocking.max_coarsening.min(1 << room.max(1).ilog2()),
     }

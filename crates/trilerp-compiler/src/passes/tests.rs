@@ -20,7 +20,16 @@ fn compile(body: &str, target: &Target) -> Program {
         |kind: &BindingKind| if let BindingKind::Uniform(_) = kind { Bound::Inline } else { Bound::Buffer };
     let bindings = entry.bindings().iter().map(|binding| bound(&binding.kind)).collect();
     entry
-        .compile(&Specialization { bindings, grid: Grid::Direct, optimize: true, fast_math: false }, target)
+        .compile(
+            &Specialization {
+                bindings,
+                grid: Grid::Direct,
+                optimize: true,
+                fast_math: false,
+                tuning: Default::default(),
+            },
+            target,
+        )
         .unwrap()
 }
 

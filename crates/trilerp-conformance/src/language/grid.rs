@@ -146,6 +146,9 @@ fn many_workgroups(runner: Runner) -> Checked {
 
 /// Past the limit even in blocks of 256 threads along y, or 64 along z, that run four invocations each.
 fn many_regrouped_blocks(context: &Context) -> Checked {
+    if context.device.info().name.starts_with("checked") {
+        return Err(crate::Failure::skip("`checked` never regroups"));
+    }
     let kernel = entry(SOURCE, "sparse")?;
     // The last invocation is one of those that are tallied.
     let past = |per_block: usize| (per_block * 4 * (MAX_BLOCKS + 1)).next_multiple_of(PRIME) + 1;

@@ -107,3 +107,15 @@ fn the_suite_has_no_fault_but_those_that_it_commits_on_purpose() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn the_primitives_assume_no_subgroup_width_and_no_order() -> Result<()> {
+    for width in [1, 64] {
+        assert_passes(
+            &Device::open(&format!("checked:subgroup={width},order=reverse"))?,
+            Effort::Quick,
+            "primitives/",
+        );
+    }
+    Ok(())
+}

@@ -20,7 +20,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use trilerp_compiler::{Format, Geometry, Program, Target};
+use trilerp_compiler::{Format, Geometry, Occupancy, Program, Target};
 
 use crate::{DeviceInfo, Error, ErrorKind, Result};
 
@@ -194,6 +194,10 @@ pub(crate) trait Driver: Any + Send + Sync {
 pub(crate) trait Executable: Send + Sync {
     /// Starts a launch, which may have no blocks, and returns a marker behind it.
     fn launch(&self, geometry: &Geometry, arguments: &[u8], timed: bool) -> Result<Arc<dyn Marker>>;
+
+    fn occupancy(&self) -> Option<Occupancy> {
+        None
+    }
 }
 
 pub(crate) trait Marker: Send + Sync {

@@ -265,8 +265,13 @@ impl Emit {
             })
         };
         let bindings = self.kernel.0.bindings().iter().enumerate().map(bound).collect::<Result<_>>()?;
-        let specialization =
-            Specialization { bindings, grid: Grid::Direct, optimize: true, fast_math: self.fast_math };
+        let specialization = Specialization {
+            bindings,
+            grid: Grid::Direct,
+            optimize: true,
+            fast_math: self.fast_math,
+            tuning: Default::default(),
+        };
         self.kernel.0.compile(&specialization, &target).map(|program| (specialization, program))
     }
 
@@ -308,6 +313,8 @@ impl Emit {
             mipmapped: false,
             typed: tiled && unit.is_some_and(|unit| unit.typed),
             optional_objects: is_function,
+            sparse: false,
+            quantized: false,
         })
     }
 }

@@ -5,5 +5,9 @@
 mod cuda;
 #[allow(unsafe_code)]
 mod host;
+#[allow(unsafe_code)]
+mod scope;
 #[cfg(feature = "wgpu")]
 mod wgpu;
+
+pub use scope::Scope;

@@ -6,11 +6,12 @@ mod printing;
 mod programs;
 mod resolve;
 mod resource;
+mod shape;
 pub(crate) mod values;
 
 use std::fmt;
 
-use trilerp_compiler::BindingKind;
+use trilerp_compiler::{BindingKind, Tuning};
 
 pub use planning::Explanation;
 pub(crate) use programs::{Observer, Programs};
@@ -18,6 +19,7 @@ use resolve::Resolved;
 pub(crate) use resolve::fits_inline;
 pub use resource::Resource;
 pub(crate) use resource::{Supplied, sampler_mismatch};
+pub use shape::LaunchShape;
 pub use values::{Number, Value};
 
 use crate::buffer::Bytes;
@@ -48,6 +50,7 @@ pub struct Launch {
     wishes: Vec<Wishes>,
     optimize: bool,
     fast_math: bool,
+    tuning: Tuning,
     listener: Option<printing::Listener>,
     timed: bool,
     resolved: Option<Resolved>,
@@ -180,6 +183,7 @@ impl Launch {
             wishes: vec![Wishes::default(); bindings],
             optimize: true,
             fast_math: false,
+            tuning: Tuning::default(),
             listener: None,
             timed: false,
             resolved: None,

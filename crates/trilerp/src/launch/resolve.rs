@@ -13,7 +13,7 @@ use super::planning::{self, Decision, Subject};
 use super::printing::{Listener, Log};
 use super::programs::Compiled;
 use super::resource::sampler_mismatch;
-use super::{Extent, Launch, Supplied};
+use super::{Extent, Launch, LaunchShape, Supplied};
 use crate::buffer::Bytes;
 use crate::driver::{Backing, Purpose};
 use crate::pool::Object;
@@ -48,6 +48,17 @@ impl Resolved {
     pub fn start(&self, timed: bool) -> Result<Event> {
         self.mirrors.iter().try_for_each(|mirror| mirror.refresh())?;
         self.compiled.executable.launch(&self.geometry, &self.arguments, timed).map(Event)
+    }
+
+    pub fn shape(&self) -> LaunchShape {
+        let occupancy = self.compiled.executable.occupancy();
+        LaunchShape {
+            block: self.geometry.block,
+            blocks: self.geometry.blocks,
+            invocations_per_thread: self.compiled.program.coarsening(),
+            registers: occupancy.map(|best| best.registers),
+            resident_blocks: occupancy.map(|best| best.resident_blocks),
+        }
     }
 
     /// If the kernel prints, waits for it and passes on its lines.
@@ -121,8 +132,13 @@ impl Launch {
         };
         resolver.claims.check()?;
 
-        let mut specialization =
-            Specialization { bindings, grid, optimize: self.optimize, fast_math: self.fast_math };
+        let mut specialization = Specialization {
+            bindings,
+            grid,
+            optimize: self.optimize,
+            fast_math: self.fast_math,
+            tuning: self.tuning,
+        };
         let (compiled, geometry) = loop {
             let compiled = self.device.0.programs.get(
                 &self.device,
@@ -130,7 +146,7 @@ impl Launch {
                 &specialization,
                 &resolver.decisions,
             )?;
-            let geometry = compiled.program.geometry(invocations, target)?;
+            let geometry = compiled.program.geometry(invocations, target, compiled.executable.occupancy())?;
             if geometry.fits(target) {
                 break (compiled, Geometry { counts, ..geometry });
             }

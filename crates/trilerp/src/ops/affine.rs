@@ -1,10 +1,12 @@
 //! Affine maps of index coordinates.
 
-use crate::{Error, Result, Size};
+use crate::{Error, Number, Result, Size, Value};
 
 const IDENTITY: [[f64; 4]; 3] = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]];
 
-/// Where each texel of an output comes from: a map from its index coordinates to the input's, x first.
+/// An affine map of one to three axes, x first. In a warp it leads from the output's index coordinates to the input's.
+///
+/// As the [`Value`] of a uniform it is a `mat4x3`, which multiplies `vec4(point, 1)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Affine {
     axes: usize,
@@ -90,9 +92,64 @@ impl Affine {
         self.axes
     }
 
-    /// What one step along x, y and z adds, then where the origin lands.
-    pub(super) fn columns(&self) -> [[f64; 3]; 4] {
-        std::array::from_fn(|column| self.rows.map(|row| row[column]))
+    /// Multiplies each axis by its factor, and then adds its shift.
+    pub fn scaling(factors: &[f64], shifts: &[f64]) -> Result<Self> {
+        let axes = factors.len();
+        let row = |(axis, (&factor, &shift))| {
+            (0..axes).map(move |column| if column == axis { factor } else { 0.0 }).chain([shift])
+        };
+        Self::from_rows(axes, &Vec::from_iter(factors.iter().zip(shifts).enumerate().flat_map(row)))
+    }
+
+    /// For each axis, the weights of x, y and z and then the offset. An axis that it lacks is left as it is.
+    pub fn rows(&self) -> [[f64; 4]; 3] {
+        self.rows
+    }
+
+    /// Where it takes a point.
+    pub fn apply(&self, [x, y, z]: [f64; 3]) -> [f64; 3] {
+        self.rows.map(|row| row[0] * x + row[1] * y + row[2] * z + row[3])
+    }
+
+    /// How long a step along each axis becomes: for a map to world space, the sides of a voxel.
+    pub fn step_lengths(&self) -> [f64; 3] {
+        [0, 1, 2].map(|axis| self.rows.iter().map(|row| row[axis] * row[axis]).sum::<f64>().sqrt())
+    }
+
+    /// This map, and then `next`.
+    pub fn then(&self, next: &Self) -> Self {
+        let product = |row: [f64; 4], column: usize| {
+            (0..3).map(|axis| row[axis] * self.rows[axis][column]).sum::<f64>()
+                + if column == 3 { row[3] } else { 0.0 }
+        };
+        Self {
+            axes: self.axes.max(next.axes),
+            rows: next.rows.map(|row| [0, 1, 2, 3].map(|column| product(row, column))),
+        }
+    }
+
+    /// The map that undoes it.
+    pub fn inverse(&self) -> Result<Self> {
+        let at = |row: usize, column: usize| self.rows[row % 3][column % 3];
+        let cofactor = |row: usize, column: usize| {
+            at(row + 1, column + 1) * at(row + 2, column + 2)
+                - at(row + 1, column + 2) * at(row + 2, column + 1)
+        };
+        let determinant: f64 = (0..3).map(|column| at(0, column) * cofactor(0, column)).sum();
+        let rows = [0, 1, 2].map(|row| {
+            let [x, y, z] = [0, 1, 2].map(|column| cofactor(column, row) / determinant);
+            [x, y, z, -(x * self.rows[0][3] + y * self.rows[1][3] + z * self.rows[2][3])]
+        });
+        match rows.as_flattened().iter().all(|number| number.is_finite()) {
+            true => Ok(Self { rows, ..*self }),
+            false => Err(Error::invalid("the matrix has no inverse")),
+        }
+    }
+}
+
+impl Value for Affine {
+    fn numbers(&self, visit: &mut dyn FnMut(Number)) {
+        [0, 1, 2, 3].map(|column| self.rows.map(|row| row[column])).numbers(visit);
     }
 }
 

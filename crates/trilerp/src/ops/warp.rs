@@ -57,7 +57,7 @@ pub fn warp(source: &Texture, destination: &Texture, map: &Affine, options: &War
         .device()
         .launch(&Variant { axes, wide }.warp()?, to)
         .bind("destination", &as_floats(destination)?)
-        .set("map", map.columns())
+        .set("map", map)
         .set("source_end", from.padded(1).map(|side| side as f64 - 0.5))
         .set("fills", options.fill.is_some())
         .set("fill", fill);

@@ -11,7 +11,7 @@ use trilerp_compiler::record::Image;
 
 use crate::buffer::Bytes;
 use crate::driver::Site;
-use crate::texture::Placement;
+use crate::texture::{Placement, Sparse};
 use crate::{Device, Error, Result};
 
 /// The widest load.
@@ -73,8 +73,17 @@ impl Arena {
             [] => vec![Strided::packed(texels.address, original.size, format)],
             levels => levels.iter().map(moved).collect(),
         };
-        let copy =
-            Placement::linear(&texels.device, texels.allocation.clone(), format, original.axes, levels);
+        let (device, allocation) = (&texels.device, texels.allocation.clone());
+        let copy = match original.sparse {
+            Some(tree) => Placement::sparse(
+                device,
+                allocation,
+                format,
+                original.size,
+                Sparse { address: texels.address, ..tree },
+            ),
+            None => Placement::linear(device, allocation, format, original.axes, levels),
+        };
         let mips = self.memory.part(end - (original.levels().len() * Image::BYTES) as u64..end);
         if original.levels().len() > 1 {
             let mut records = Vec::new();

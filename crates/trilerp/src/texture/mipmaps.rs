@@ -1,12 +1,7 @@
 //! Filling a texture's mip levels from its first.
 
-use std::sync::LazyLock;
-
 use super::Texture;
 use crate::{Error, Kernel, Result, SampleType};
-
-static SHRINK: LazyLock<Result<Kernel>> =
-    LazyLock::new(|| Kernel::internal("mipmaps.wgsl", include_str!("mipmaps.wgsl")));
 
 impl Texture {
     /// Fills each mip level from the one before. A texel becomes the mean of the area that it covers there,
@@ -18,7 +13,7 @@ impl Texture {
                 self.format()
             )));
         }
-        let kernel = SHRINK.as_ref().map_err(Error::clone)?;
+        let kernel = &Kernel::built_in("", &[include_str!("mipmaps.wgsl")], "main")?;
         for index in 1..self.levels() {
             let (larger, smaller) =
                 (self.level(index - 1)?.with_three_axes()?, self.level(index)?.with_three_axes()?);

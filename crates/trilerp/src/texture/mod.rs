@@ -2,6 +2,7 @@
 
 mod mipmaps;
 mod placement;
+mod sparse;
 mod transfer;
 mod view;
 
@@ -13,6 +14,7 @@ use trilerp_compiler::plan::{self, Strided};
 use trilerp_compiler::{SampleType, TextureType};
 
 pub(crate) use placement::Placement;
+pub(crate) use sparse::Sparse;
 pub use view::View;
 
 use crate::buffer::Bytes;
@@ -257,6 +259,9 @@ impl Texture {
         let (size, format, dimension) = (self.size(), self.format(), ty.dimension);
         if size.len() != dimension.axes() {
             return Some(format!("needs a texture of {} axes, but this one is {size}", dimension.axes()));
+        }
+        if dimension.is_layered() && self.placement().sparse.is_some() {
+            return Some("cannot take a sparse grid, which binds only as a `texture_3d`".into());
         }
         if dimension.is_cube() {
             let single = dimension == crate::Dimension::Cube;

@@ -7,6 +7,7 @@ use trilerp_compiler::plan::{self, Offer, Storage, Strided, Ways};
 use trilerp_compiler::record::Image;
 use trilerp_compiler::{TexelLayout, TextureState};
 
+use super::sparse::Sparse;
 use crate::buffer::Bytes;
 use crate::driver::{Backing, Purpose, Site};
 use crate::overlap::Footprint;
@@ -19,7 +20,8 @@ pub(crate) struct Placement {
     pub format: Format,
     pub axes: usize,
     pub size: [u64; 3],
-    /// Empty for tiles.
+    pub sparse: Option<Sparse>,
+    /// Empty for tiles and trees.
     levels: Vec<Strided>,
     objects: Mutex<Objects>,
 }
@@ -37,6 +39,25 @@ impl Placement {
     pub fn tiled(device: &Device, allocation: Arc<Allocation>, format: Format, size: Size) -> Self {
         let image = Image { size: size.padded(1).map(|side| side as u32), ..Image::default() };
         Self::new(device, allocation, format, size.len(), Vec::new(), vec![image])
+    }
+
+    pub fn sparse(
+        device: &Device,
+        allocation: Arc<Allocation>,
+        format: Format,
+        size: [u64; 3],
+        tree: Sparse,
+    ) -> Self {
+        let image = Image {
+            size: size.map(|side| side as u32),
+            rows_per_slice: tree.root_mask,
+            strides: tree.first.map(i64::from),
+            memory: tree.address,
+            ..Image::default()
+        };
+        let mut placement = Self::new(device, allocation, format, 3, Vec::new(), vec![image]);
+        placement.objects.get_mut().offer = Offer::memory_only("the kernel walks a sparse grid's tree");
+        Self { sparse: Some(tree), ..placement }
     }
 
     pub fn linear(
@@ -92,11 +113,20 @@ impl Placement {
             .reduce(shared)
             .unwrap_or_else(|| offer(Storage::Tiled(size)));
         let objects = Objects { offer, ready: Ways::MEMORY, images, owned: Vec::new(), mip_records: None };
-        Self { device: device.clone(), allocation, format, axes, size, levels, objects: Mutex::new(objects) }
+        Self {
+            device: device.clone(),
+            allocation,
+            format,
+            axes,
+            size,
+            sparse: None,
+            levels,
+            objects: Mutex::new(objects),
+        }
     }
 
     pub fn is_tiled(&self) -> bool {
-        self.levels.is_empty()
+        self.levels.is_empty() && self.sparse.is_none()
     }
 
     /// Its mip levels in linear memory. Tiles have none.
@@ -105,7 +135,8 @@ impl Placement {
     }
 
     pub fn footprints(&self) -> impl Iterator<Item = Footprint> {
-        self.levels.iter().map(|level| footprint(level, self.format))
+        let tree = self.sparse.map(|tree| Footprint::new(tree.address, tree.bytes, []));
+        self.levels.iter().map(|level| footprint(level, self.format)).chain(tree)
     }
 
     /// One for each level, with the objects that have been made so far.
@@ -151,6 +182,8 @@ impl Placement {
             typed: self.is_tiled()
                 && self.device.driver().target().texture_unit.iter().any(|unit| unit.typed),
             optional_objects: false,
+            sparse: self.sparse.is_some(),
+            quantized: self.sparse.is_some_and(|tree| tree.is_quantized),
         }
     }
 
@@ -224,7 +257,13 @@ impl Placement {
         let origin = [x * texel, y, z];
         let Some(level) = self.levels.first() else {
             let (pitch, rows_per_slice) = (self.size[0] * texel, self.size[1]);
-            return Some(Site { base: self.allocation.handle, tiled: true, origin, pitch, rows_per_slice });
+            return self.is_tiled().then_some(Site {
+                base: self.allocation.handle,
+                tiled: true,
+                origin,
+                pitch,
+                rows_per_slice,
+            });
         };
         let rows_per_slice = level.rows_per_slice(self.format)?;
         level.has_packed_rows(self.format).then_some(Site {

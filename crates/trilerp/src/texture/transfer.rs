@@ -2,15 +2,10 @@
 //!
 //! Drivers copy boxes of whole rows. Any other layout goes through a kernel, by way of packed memory if need be.
 
-use std::sync::LazyLock;
-
 use super::{Placement, Texture, View};
 use crate::buffer::{Bytes, host_zeros};
 use crate::driver::{Extent, Site};
 use crate::{Device, Error, Format, Kernel, Pod, Result, Size};
-
-static COPY: LazyLock<Result<Kernel>> =
-    LazyLock::new(|| Kernel::internal("copy.wgsl", include_str!("copy.wgsl")));
 
 /// Clearing tiles copies zeros from a buffer of about this size, however large the texture is.
 const ZEROS_BYTES: u64 = 16 << 20;
@@ -193,7 +188,7 @@ impl Texture {
     }
 
     fn copy_with_kernel(&self, source: &Self) -> Result<()> {
-        let kernel = COPY.as_ref().map_err(Error::clone)?;
+        let kernel = &Kernel::built_in("", &[include_str!("copy.wgsl")], "main")?;
         for (to, from) in self.raw_parts()?.iter().zip(&source.raw_parts()?) {
             self.device().launch(kernel, self.size()).bind("source", from).bind("destination", to).run()?;
         }

@@ -122,6 +122,9 @@ impl Texture {
     pub fn crop(&self, origin: impl Into<Size>, size: impl Into<Size>) -> Result<Self> {
         let size = size.into();
         let origin = self.check_box(origin.into(), size)?;
+        if let Some(view) = self.sparse_view(self.format(), origin, size) {
+            return Ok(view);
+        }
         self.derive(self.format(), size.len(), 0..1, |level| {
             (0..3).for_each(|axis| advance(level, axis, origin[axis]));
             level.size = size.padded(1);
@@ -197,6 +200,9 @@ impl Texture {
         let bytes = self.format().component().bytes();
         let word = [Component::U8, Component::U16, Component::U32][bytes.min(4).ilog2() as usize];
         let format = Format::new(word, self.format().channels(), crate::Reading::Integer)?;
+        if let Some(view) = self.sparse_view(format, [0; 3], self.size()) {
+            return Ok(vec![view]);
+        }
         (0..bytes as u64)
             .step_by(4)
             .map(|skip| self.derive(format, 3, 0..1, |level| level.address += skip))
@@ -216,6 +222,11 @@ impl Texture {
         change: impl Fn(&mut Strided),
     ) -> Result<Self> {
         let parent = self.untiled()?;
+        if parent.sparse.is_some() {
+            return Err(Error::unsupported(
+                "a sparse grid has no view but `crop`: copy it to a dense texture",
+            ));
+        }
         let mut levels = parent.levels()[levels].to_vec();
         levels.iter_mut().for_each(change);
         let (size, layered) = (Size::new(levels[0].size, axes), self.0.layered && axes == 3);

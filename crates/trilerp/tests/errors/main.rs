@@ -2,6 +2,7 @@
 
 mod bindings;
 mod dialects;
+mod grids;
 mod limits;
 mod parameters;
 mod source;

@@ -28,7 +28,7 @@ pub(super) fn kernel(program: &Program, dialect: &Dialect) -> String {
     definition(
         program,
         dialect,
-        &format!("{} {KERNEL_NAME}", fill(dialect.kernel, &[program.threads().to_string()])),
+        &format!("{} {KERNEL_NAME}", fill(dialect.kernel, &[launch_bounds(program)])),
     )
 }
 
@@ -274,5 +274,13 @@ impl<'a> Printer<'a> {
             self.type_of(results[0]),
             self.value(results[0])
         ));
+    }
+}
+
+/// The threads of a block and, where registers have a budget, the blocks for which they must suffice.
+fn launch_bounds(program: &Program) -> String {
+    match (program.threads(), program.least_resident_threads) {
+        (threads, Some(resident)) => format!("{threads}, {}", resident.div_ceil(threads).min(32)),
+        (threads, None) => threads.to_string(),
     }
 }

@@ -18,7 +18,6 @@ pub(super) const ADVICE: &str = "HIP was not found. With an AMD GPU, install ROC
 // From `hipDeviceAttribute_t`, whose numbers never change.
 const MAX_TEXTURE_WIDTH: c_int = 43;
 const MAX_TEXTURE_HEIGHT: c_int = 44;
-const MULTIPROCESSORS: c_int = 63;
 const MAX_SHARED_BYTES: c_int = 74;
 const TEXTURE_ALIGNMENT: c_int = 81;
 const PITCH_ALIGNMENT: c_int = 82;
@@ -58,7 +57,6 @@ pub(super) fn traits(api: &Api, device: c_int) -> Result<Traits> {
 
     let get = |name| api.attribute(device, name);
     let mut target = Target::hip(get(WAVE_WIDTH)? as u32, get(IMAGE_SUPPORT)? != 0);
-    target.resident_blocks = 8 * get(MULTIPROCESSORS)? as u32;
     target.max_workgroup_bytes = get(MAX_SHARED_BYTES)?;
     if let Some(unit) = &mut target.texture_unit {
         unit.base_alignment = unit.base_alignment.max(get(TEXTURE_ALIGNMENT)?);

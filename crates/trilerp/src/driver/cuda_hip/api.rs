@@ -105,6 +105,9 @@ functions! {
     load_module(*mut Handle, *const u8) = "cuModuleLoadData" "hipModuleLoadData";
     unload_module(Handle) = "cuModuleUnload" "hipModuleUnload";
     find_function(*mut Handle, Handle, *const c_char) = "cuModuleGetFunction" "hipModuleGetFunction";
+    function_attribute(*mut c_int, c_int, Handle) = "cuFuncGetAttribute" "hipFuncGetAttribute";
+    resident_blocks(*mut c_int, Handle, c_int, usize)
+        = "cuOccupancyMaxActiveBlocksPerMultiprocessor" "hipModuleOccupancyMaxActiveBlocksPerMultiprocessor";
     launch(
         Handle, c_uint, c_uint, c_uint, c_uint, c_uint, c_uint, c_uint, Handle, *const *const u8, *const *const u8
     ) = "cuLaunchKernel" "hipModuleLaunchKernel";
@@ -126,6 +129,13 @@ impl Api {
             kind,
             format!("{} failed in `{function}`: {text} (status {status})", self.vendor.api()),
         ))
+    }
+
+    pub fn multiprocessors_attribute(&self) -> c_int {
+        match self.vendor {
+            Vendor::Nvidia => sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT as c_int,
+            _ => 63,
+        }
     }
 
     pub fn attribute(&self, device: c_int, name: c_int) -> Result<u64> {

@@ -294,7 +294,9 @@ impl Driver for Runtime {
     }
 
     fn load(&self, program: &Arc<Program>) -> Result<Box<dyn Executable>> {
-        Ok(Box::new(Module::load(&self.context, &self.code(program)?, program.argument_bytes)?))
+        Ok(Box::new(
+            Module::load(&self.context, &self.code(program)?, program.argument_bytes)?.fitted(program)?,
+        ))
     }
 
     fn mark(&self) -> Result<Arc<dyn Marker>> {

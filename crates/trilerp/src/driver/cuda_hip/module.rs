@@ -1,21 +1,26 @@
 //! Compiled kernels on a GPU.
 
-use std::ffi::CString;
+use std::ffi::{CString, c_int};
 use std::sync::Arc;
 
-use trilerp_compiler::Geometry;
 use trilerp_compiler::print::KERNEL_NAME;
+use trilerp_compiler::{Geometry, Occupancy, Program};
 
 use super::api::{Handle, call};
 use super::context::{Context, Interval};
 use crate::driver::{Executable, Marker};
 use crate::{Error, Result};
 
+/// Both vendors give this attribute of a function the same number.
+const REGISTERS: c_int = 4;
+const LEAST_THREADS: u32 = 64;
+
 pub(super) struct Module {
     context: Arc<Context>,
     handle: Handle,
     function: Handle,
     argument_bytes: usize,
+    occupancy: Option<Occupancy>,
 }
 
 // SAFETY: as for `Context`.
@@ -31,14 +36,56 @@ impl Module {
         // SAFETY: the code is whole, since it comes from the compiler or passed the cache's checksum.
         unsafe {
             call!(context.api, load_module(&mut handle, code.as_ptr()))?;
-            let mut module =
-                Self { context: context.clone(), handle, function: std::ptr::null_mut(), argument_bytes };
+            let mut module = Self {
+                context: context.clone(),
+                handle,
+                function: std::ptr::null_mut(),
+                argument_bytes,
+                occupancy: None,
+            };
             call!(context.api, find_function(&mut module.function, handle, name.as_ptr())).map(|()| module)
         }
+    }
+
+    /// Asks which size of block keeps the most threads resident. A smaller one must gain an eighth.
+    pub fn fitted(mut self, program: &Program) -> Result<Self> {
+        let (current, function) = (self.context.enter()?, self.function);
+        let (api, mut device, mut registers) = (&current.api, 0, 0);
+        // SAFETY: the function is loaded in the current context, and the outputs point to live variables.
+        unsafe {
+            call!(api, current_device(&mut device))
+                .and(call!(api, function_attribute(&mut registers, REGISTERS, function)))
+        }?;
+        let multiprocessors = api.attribute(device, api.multiprocessors_attribute())? as u32;
+        let with = |threads: u32| -> Result<_> {
+            let mut blocks = 0;
+            // SAFETY: as above.
+            unsafe { call!(api, resident_blocks(&mut blocks, function, threads as c_int, 0)) }?;
+            Ok(Occupancy {
+                threads,
+                resident_blocks: multiprocessors * blocks.max(1) as u32,
+                registers: registers as u32,
+            })
+        };
+        let (mut best, mut threads) = (with(program.threads())?, program.threads() / 2);
+        while program.has_free_block_size && threads >= LEAST_THREADS {
+            let smaller = with(threads)?;
+            if 8 * threads * smaller.resident_blocks >= 9 * best.threads * best.resident_blocks {
+                best = smaller;
+            }
+            threads /= 2;
+        }
+        drop(current);
+        self.occupancy = Some(best);
+        Ok(self)
     }
 }
 
 impl Executable for Module {
+    fn occupancy(&self) -> Option<Occupancy> {
+        self.occupancy
+    }
+
     fn launch(&self, geometry: &Geometry, arguments: &[u8], timed: bool) -> Result<Arc<dyn Marker>> {
         if arguments.len() != self.argument_bytes {
             return Err(Error::internal("a fault in trilerp: a launch's arguments have the wrong size"));

@@ -72,7 +72,7 @@ impl Kernel {
         let size = self.program.workgroup_size;
         let invocations =
             [0, 1, 2].map(|axis| u64::from(counts[axis].min(u32::MAX / size[axis]) * size[axis]));
-        let geometry = self.program.geometry(Some(invocations), &Target::INTERPRETER)?;
+        let geometry = self.program.geometry(Some(invocations), &Target::INTERPRETER, None)?;
         for slot in &self.program.slots {
             let value = match slot.argument {
                 Argument::Workgroups(axis) => geometry.workgroups[usize::from(axis)],

@@ -76,7 +76,6 @@ impl<'data> Scope<'data> {
         self.device.driver_as::<Host>().filter(|_| !data.is_empty())
     }
 
-    #[allow(unsafe_code)]
     fn in_place(&self, host: &Host, start: *mut u8, len: usize, is_writable: bool) -> Slice<'data> {
         // SAFETY: the slice is borrowed for longer than the scope lives, and dropping that ends the loan and waits.
         let loan = unsafe { host.borrow(start, len, is_writable) };
