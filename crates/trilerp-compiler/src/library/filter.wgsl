@@ -50,6 +50,10 @@ fn weights_of(kind: u32, f: Real) -> Color {
     return Color(outer.y, inner, outer.x);
 }
 
+fn last_of(taps: Taps, width: i32) -> i32 {
+    return taps.index[width - 1];
+}
+
 fn footprint_of(t: Texture, s: Sampler, cell: Cell, width: i32) -> Footprint {
     let before = i32(width == 4);
     let first = vec3(cell.x.texel, cell.y.texel, cell.z.texel) - select(vec3i(), vec3(before), t.blended);
@@ -65,7 +69,7 @@ fn footprint_of(t: Texture, s: Sampler, cell: Cell, width: i32) -> Footprint {
     let x = taps_from(first.x, t.image.size.x, s.address.x);
     var leaves: Leaves;
     if t.sparse {
-        let last = vec3(x.index[width - 1], y.index[width - 1], z.index[width - 1]);
+        let last = vec3(last_of(x, width), last_of(y, width), last_of(z, width));
         leaves = leaves_between(t, vec3(x.index.x, y.index.x, z.index.x), last, width);
     }
     let turns = is_periodic(s.address.x) | is_periodic(s.address.y) | is_periodic(s.address.z);

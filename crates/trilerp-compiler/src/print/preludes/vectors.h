@@ -65,7 +65,11 @@ typedef unsigned char half_mask;
 TRILERP_MASKS(i32, mask, vi32, cmpd, d, 1, 2, 0xffff) TRILERP_MASKS(u32, mask, vi32, ucmpd, d, 1, 2, 0xffff)
 TRILERP_MASKS(i64, half_mask, vi64, cmpq, q, 1, 2, 0xff) TRILERP_MASKS(u64, half_mask, vi64, ucmpq, q, 1, 2, 0xff)
 TRILERP_MASKS(f32, mask, vf32, cmpps, ps, 17, 18, 0xffff, 4) TRILERP_MASKS(f64, half_mask, vf64, cmppd, pd, 17, 18, 0xff, 4)
-TRILERP_HELPER u32 lane_bits(mask m) { return m; }
+TRILERP_HELPER u32 lane_bits(mask m) {
+  // GCC 12 merges a comparison with its widening, and leaves stray high bits if it then spills the result.
+  if (!__builtin_constant_p(m)) __asm__("" : "+k"(m));
+  return m;
+}
 TRILERP_HELPER mask splat_bool(bool a) { return -(mask)a; }
 TRILERP_HELPER half_mask low_mask(mask m) { return m; }
 TRILERP_HELPER half_mask high_mask(mask m) { return m >> 8; }
