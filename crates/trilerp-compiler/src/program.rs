@@ -70,6 +70,7 @@ pub struct Program {
     pub has_free_block_size: bool,
     /// The threads for which a multiprocessor's registers must suffice.
     pub(crate) least_resident_threads: Option<u32>,
+    pub(crate) reads_texels: bool,
     /// For vectors, whether each value differs between lanes.
     pub(crate) varying: Vec<bool>,
     pub(crate) module: Module,
@@ -194,7 +195,7 @@ impl Program {
             Layout::Regrouped { threads, axis, copies } => {
                 extent[axis] = extent[axis].div_ceil(copies);
                 let block = match self.execution {
-                    Execution::Vectors(lanes) => tile_shape(threads, extent, axis, lanes, self.has_own_loops),
+                    Execution::Vectors(lanes) => self.tile_shape(threads, extent, axis, lanes),
                     _ => block_shape(occupancy.map_or(threads, |best| best.threads), extent),
                 };
                 (block, [0, 1, 2].map(|axis| extent[axis].div_ceil(block[axis])))
@@ -204,6 +205,29 @@ impl Program {
             blocks = [occupancy.map_or(target.resident_blocks, |best| best.resident_blocks), 1, 1];
         }
         Ok(Geometry { workgroups, block, blocks, counts: None })
+    }
+
+    /// A CPU's block: whole vectors along one axis, where it is long so that the caches stream, and short enough
+    /// overall that a small grid still spreads over the cores. An invocation that loops may be long work.
+    fn tile_shape(&self, threads: u32, extent: [u32; 3], along: usize, lanes: u32) -> [u32; 3] {
+        const LEAST_BLOCKS: u64 = 256;
+        // Texels are read at a slant, so there rows must be short enough for the cache to hold the last few.
+        let aspect = if self.reads_texels { 1 } else { 16 };
+        let invocations = extent.iter().fold(1, |product: u64, &side| product.saturating_mul(side.into()));
+        let threads = (invocations / LEAST_BLOCKS)
+            .max(if self.has_own_loops { lanes.into() } else { 512 })
+            .min(threads.into());
+        let mut block = [1; 3];
+        block[along] = lanes;
+        for _ in lanes.ilog2()..threads.ilog2() {
+            let open = (0..3).filter(|&axis| block[axis] < extent[axis]);
+            let Some(axis) = open.min_by_key(|&axis| block[axis] * if axis == along { 2 } else { aspect })
+            else {
+                break;
+            };
+            block[axis] *= 2;
+        }
+        block
     }
 }
 
@@ -216,26 +240,6 @@ fn block_shape(threads: u32, extent: [u32; 3]) -> [u32; 3] {
     for _ in 0..threads.ilog2() {
         let open = (0..3).filter(|&axis| block[axis] < extent[axis].min(LIMIT[axis]));
         let axis = open.min_by_key(|&axis| block[axis] * HEAD_START[axis]).unwrap_or(0);
-        block[axis] *= 2;
-    }
-    block
-}
-
-/// A CPU's block: whole vectors along one axis, where it is long so that the caches stream, and short enough
-/// overall that a small grid still spreads over the cores. An invocation that loops may be long work.
-fn tile_shape(threads: u32, extent: [u32; 3], along: usize, lanes: u32, loops: bool) -> [u32; 3] {
-    const LEAST_BLOCKS: u64 = 256;
-    const ASPECT: u32 = 8;
-    let invocations = extent.iter().fold(1, |product: u64, &side| product.saturating_mul(side.into()));
-    let threads =
-        (invocations / LEAST_BLOCKS).max(if loops { lanes.into() } else { 512 }).min(threads.into());
-    let mut block = [1; 3];
-    block[along] = lanes;
-    for _ in lanes.ilog2()..threads.ilog2() {
-        let open = (0..3).filter(|&axis| block[axis] < extent[axis]);
-        let Some(axis) = open.min_by_key(|&axis| block[axis] * if axis == along { 1 } else { ASPECT }) else {
-            break;
-        };
         block[axis] *= 2;
     }
     block

@@ -19,9 +19,14 @@ TRILERP_HELPER char* run_start(mask m, char* base, vu32 index, u64 stride, u32 s
 #define TRILERP_INDICES \
   u32 at[LANES]; *(run_4*)at = select_u32(index, splat_u32(0), m); __asm__("" : "+m"(at));
 #define TRILERP_AT(k) *(element*)(base + at[k] * stride)
-TRILERP_HELPER wu64 gather_8(mask m, char* base, vu32 index, u64 stride) {
+// A warp crosses rows at a slant, which no prefetcher of a CPU follows. Going on as the lanes go leads to the next tile.
+TRILERP_HELPER wu64 gather_8(mask m, char* base, vu32 index, u64 stride, bool looks_ahead) {
   typedef loose_8 element;
   TRILERP_INDICES
+  if (looks_ahead) {
+    const u64 ahead = (u64)base + (i64)(i32)(at[LANES - 1] - at[0]) * (64 / (LANES - 1)) * stride;
+    _Pragma("GCC unroll 4") for (u32 k = 0; k < LANES; k += 4) __builtin_prefetch((char*)(ahead + at[k] * stride));
+  }
   const vu64 low = {EACH_HALF(TRILERP_AT, 0)}, high = {EACH_HALF(TRILERP_AT, LANES / 2)};
   return (wu64){select_u64(low, splat_u64(0), low_mask(m)), select_u64(high, splat_u64(0), high_mask(m))};
 }
@@ -48,7 +53,10 @@ TRILERP_HELPER wu64 gather_8(mask m, char* base, vu32 index, u64 stride) {
     return stride == 1 ? inline_gather_##size(m, base, index, 1) : inline_gather_##size(m, base, index, stride); \
   } \
   TRILERP_COLD void scatter_##size(mask m, char* base, vu32 index, u64 stride, vu32 value) { \
-    EACH_ACTIVE(m) *(loose_##size*)(base + index[k] * stride) = value[k]; \
+    TRILERP_INDICES \
+    u32 words[LANES]; *(run_4*)words = value; __asm__("" : "+m"(words)); \
+    if (lane_bits(m) != ALL_LANES) EACH_ACTIVE(m) *(loose_##size*)(base + at[k] * stride) = words[k]; \
+    else _Pragma("GCC unroll 16") for (u32 k = 0; k < LANES; k++) *(loose_##size*)(base + at[k] * stride) = words[k]; \
   }
 TRILERP_ACCESSES(1) TRILERP_ACCESSES(2) TRILERP_ACCESSES(4)
 #define TRILERP_RUNS(size) \
@@ -70,10 +78,10 @@ TRILERP_RUNS(1) TRILERP_RUNS(2) TRILERP_RUNS(4)
 TRILERP_COLD wu64 load_8(mask m, char* base, vu32 index, u64 stride) {
   if (!lane_bits(m)) return wide_u64(0);
   volatile run_8* const run = (run_8*)run_start(m, base, index, stride, 8);
-  return run && lane_bits(m) == ALL_LANES ? (wu64){run[0], run[1]} : gather_8(m, base, index, stride);
+  return run && lane_bits(m) == ALL_LANES ? (wu64){run[0], run[1]} : gather_8(m, base, index, stride, false);
 }
-TRILERP_HELPER wu64 load_apart_8(mask m, char* base, vu32 index, u64 stride) {
-  return lane_bits(m) ? gather_8(m, base, index, stride) : wide_u64(0);
+TRILERP_HELPER wu64 load_apart_8(mask m, char* base, vu32 index, u64 stride, bool looks_ahead) {
+  return lane_bits(m) ? gather_8(m, base, index, stride, looks_ahead) : wide_u64(0);
 }
 TRILERP_COLD void store_8(mask m, char* base, vu32 index, u64 stride, wu64 value) {
   run_8* const run = lane_bits(m) == ALL_LANES ? (run_8*)run_start(m, base, index, stride, 8) : 0;

@@ -110,6 +110,25 @@ TRILERP_HELPER mask join_masks(half_mask a, half_mask b) { return (mask)low_word
 #endif
 TRILERP_HELPER mask select_bool(mask a, mask b, mask m) { return (a & m) | (b & ~m); }
 
+// `b`, unless `a` is strictly less or greater. GCC does not find x86's instructions for this by itself.
+#define TRILERP_PLAIN_EXTREME(name, T, x86, a_wins) select_##T(a, b, a_wins)
+#if LANES == 16 && defined(__AVX512F__) && !defined(__clang__)
+#define TRILERP_WORD_EXTREME(name, T, x86, a_wins) (v##T)__builtin_ia32_p##name##x86##512_mask((vi32)a, (vi32)b, (vi32)a, -1)
+#define TRILERP_FLOAT_EXTREME(name, T, x86, a_wins) __builtin_ia32_##name##x86##512_mask(a, b, a, -1, 4)
+#elif LANES == 8 && defined(__AVX2__) && !defined(__clang__)
+#define TRILERP_WORD_EXTREME(name, T, x86, a_wins) (v##T)__builtin_ia32_p##name##x86##256((vi32)a, (vi32)b)
+#define TRILERP_FLOAT_EXTREME(name, T, x86, a_wins) __builtin_ia32_##name##x86##256(a, b)
+#else
+#define TRILERP_WORD_EXTREME TRILERP_PLAIN_EXTREME
+#define TRILERP_FLOAT_EXTREME TRILERP_PLAIN_EXTREME
+#endif
+#define TRILERP_EXTREMES(T, pick, x86) \
+  TRILERP_HELPER v##T least_##T(v##T a, v##T b) { return pick(min, T, x86, lt_##T(a, b)); } \
+  TRILERP_HELPER v##T most_##T(v##T a, v##T b) { return pick(max, T, x86, lt_##T(b, a)); }
+TRILERP_EXTREMES(i32, TRILERP_WORD_EXTREME, sd) TRILERP_EXTREMES(u32, TRILERP_WORD_EXTREME, ud)
+TRILERP_EXTREMES(f32, TRILERP_FLOAT_EXTREME, ps) TRILERP_EXTREMES(f64, TRILERP_FLOAT_EXTREME, pd)
+TRILERP_EXTREMES(i64, TRILERP_PLAIN_EXTREME, ) TRILERP_EXTREMES(u64, TRILERP_PLAIN_EXTREME, )
+
 // `mode` is x86's number for the rounding.
 #if LANES == 16 && defined(__AVX512F__) && !defined(__clang__)
 #define TRILERP_ROUND(name, f, x86, mode) return __builtin_ia32_rndscale##x86##_mask(a, 8 | mode, a, -1, 4)
@@ -137,17 +156,18 @@ TRILERP_HELPER mask select_bool(mask a, mask b, mask m) { return (a & m) | (b & 
   TRILERP_HELPER v##T sqrt_v##T(v##T a) { TRILERP_SQRT(f, x86); } \
   TRILERP_HELPER v##T fma_v##T(v##T a, v##T b, v##T c) { TRILERP_FMA(f, x86); } \
   TRILERP_HELPER v##T abs_v##T(v##T a) { return (v##T)((Bits)a << 1 >> 1); } \
+  /* Taken both ways round, they give each of two zeros, and a number beside a NaN. */ \
   TRILERP_HELPER v##T min_v##T(v##T a, v##T b) { \
-    return select_##T((v##T)((Bits)a | (Bits)b), select_##T(a, b, lt_##T(a, b) | ~eq_##T(b, b)), eq_##T(a, b)); \
+    const v##T or_b = least_##T(a, b), or_a = least_##T(b, a); \
+    return select_##T(select_##T((v##T)((Bits)or_a | (Bits)or_b), a, eq_##T(b, b)), b, eq_##T(a, a)); \
   } \
   TRILERP_HELPER v##T max_v##T(v##T a, v##T b) { \
-    return select_##T((v##T)((Bits)a & (Bits)b), select_##T(a, b, lt_##T(b, a) | ~eq_##T(b, b)), eq_##T(a, b)); \
+    const v##T or_b = most_##T(a, b), or_a = most_##T(b, a); \
+    return select_##T(select_##T((v##T)((Bits)or_a & (Bits)or_b), a, eq_##T(b, b)), b, eq_##T(a, a)); \
   } \
   /* What a conversion to an integer takes: a NaN becomes 0. */ \
   TRILERP_HELPER v##T held_##T(v##T a, T least, T most) { \
-    a = select_##T(a, splat_##T(0), eq_##T(a, a)); \
-    a = select_##T(a, splat_##T(least), lt_##T(splat_##T(least), a)); \
-    return select_##T(a, splat_##T(most), lt_##T(a, splat_##T(most))); \
+    return select_##T(least_##T(most_##T(a, splat_##T(least)), splat_##T(most)), splat_##T(0), eq_##T(a, a)); \
   }
 TRILERP_FLOATS(f32, vu32, f, ps) TRILERP_FLOATS(f64, vu64, , pd)
 

@@ -114,8 +114,8 @@ fn template(op: Pure, ty: Scalar, second: Option<u64>, is_split: bool) -> Option
         Pure::Min | Pure::Max if ty.is_float() && second.filter(is_plain_bound).is_none() => {
             format!("{op:?}_v{ty}($0, $1)").to_lowercase()
         }
-        Pure::Min => format!("select_{ty}($0, $1, lt_{ty}($0, $1))"),
-        Pure::Max => format!("select_{ty}($0, $1, lt_{ty}($1, $0))"),
+        Pure::Min => format!("least_{ty}($0, $1)"),
+        Pure::Max => format!("most_{ty}($0, $1)"),
         Pure::Fma => format!("fma_v{ty}($0, $1, $2)"),
         Pure::Abs | Pure::Sqrt | Pure::Floor | Pure::Ceil | Pure::Trunc | Pure::Round => {
             format!("{op:?}_v{ty}($0)").to_lowercase()

@@ -12,8 +12,8 @@ struct Elements {
     ty: Scalar,
     /// Whether `index` is an offset in private memory, where words are interleaved.
     is_private: bool,
-    /// Whether neighbouring lanes are known not to read neighbouring elements.
-    lie_apart: bool,
+    /// For a texture that is sampled, whose lanes' pairs of words never lie side by side: how far into a run they are.
+    run_offset: Option<u32>,
 }
 
 impl Elements {
@@ -33,7 +33,7 @@ impl Elements {
     }
 
     fn load(&self, mask: &str, results: &[String]) -> String {
-        let (ty, pairs) = (self.ty, if self.lie_apart { "load_apart_8" } else { "load_8" });
+        let ty = self.ty;
         let load = |(skip, results): (u32, &[String])| {
             let (at, result) = (self.at(mask, skip), &results[0]);
             let bits = match ty.bytes() {
@@ -42,9 +42,13 @@ impl Elements {
                 }
                 bytes => format!("load_{bytes}({at})"),
             };
+            let pair = match self.run_offset {
+                Some(offset) => format!("load_apart_8({at}, {})", offset + skip == 0),
+                None => format!("load_8({at})"),
+            };
             match results {
                 [low, high] => format!(
-                    "{{ const wu64 pair = {pairs}({at}); {low} = (v{ty})low_words(pair); {high} = (v{ty})high_words(pair); }}"
+                    "{{ const wu64 pair = {pair}; {low} = (v{ty})low_words(pair); {high} = (v{ty})high_words(pair); }}"
                 ),
                 _ if ty == Scalar::Bool => format!("{result} = ~eq_u32({bits}, splat_u32(0));"),
                 _ => format!("{result} = {};", bitcast(ty, &bits)),
@@ -97,7 +101,7 @@ impl Printer<'_> {
             }
         };
         let base = format!("(char*)m{}{shared} + {in_base}", place.memory.index());
-        Some(Elements { base, index, stride, ty, is_private, lie_apart: false })
+        Some(Elements { base, index, stride, ty, is_private, run_offset: None })
     }
 
     /// The statements of a load or a store, unless it must go lane by lane.
@@ -116,14 +120,15 @@ impl Printer<'_> {
                 let base = format!("(char*){} + {skip}", self.value(operands[1]));
                 // Bytes arrive in words, as an `f16` does.
                 let ty = [Scalar::Bool, Scalar::F16, Scalar::U32][bytes.min(4).ilog2() as usize];
-                let lie_apart = matches!(op, Op::Texel(Texel::Load { mutable: false, .. }));
+                let run_offset =
+                    matches!(op, Op::Texel(Texel::Load { mutable: false, .. })).then_some(skip.into());
                 let elements = Elements {
                     base,
                     index: self.vector(operands[2]),
                     stride: 1,
                     ty,
                     is_private: false,
-                    lie_apart,
+                    run_offset,
                 };
                 if bytes == 1 {
                     let at = elements.at(&self.vector(operands[0]), 0);
