@@ -4,7 +4,7 @@ use trilerp_compiler::ir::{Argument, Atomic, MemoryId, Place, Scalar, Space, Tex
 use trilerp_compiler::{Error, ErrorKind, Result};
 
 use crate::code::{Action, Code, Step};
-use crate::lanes::is_wide;
+use crate::lanes::{is_wide, vectorized};
 use crate::machine::{Machine, read_argument};
 use crate::mask::Mask;
 use crate::races::Sharing;
@@ -163,17 +163,21 @@ impl<'a> Machine<'a> {
         let (_, indices, rest) = place.split(&step.reads);
         let variable = self.variables.get(place.memory)?;
         let (start, offsets) = (variable.start + place.offset(), &mut self.offsets[self.span.clone()]);
-        offsets
-            .iter_mut()
-            .zip(self.span.clone())
-            .for_each(|(offset, lane)| *offset = start + lane as u64 * variable.lane_stride);
-        for (&index, stride) in indices.iter().zip(place.strides()) {
-            for (offset, &index) in
-                offsets.iter_mut().zip(&self.registers[index].lanes::<u32>()[self.span.clone()])
-            {
-                *offset = offset.wrapping_add(u64::from(index) * u64::from(stride));
-            }
-        }
+        vectorized(
+            #[inline(always)]
+            || {
+                for (offset, lane) in offsets.iter_mut().zip(self.span.clone()) {
+                    *offset = start + u64::from(lane as u32) * u64::from(variable.lane_stride as u32);
+                }
+                for (&index, stride) in indices.iter().zip(place.strides()) {
+                    for (offset, &index) in
+                        offsets.iter_mut().zip(&self.registers[index].lanes::<u32>()[self.span.clone()])
+                    {
+                        *offset = offset.wrapping_add(u64::from(index) * u64::from(stride));
+                    }
+                }
+            },
+        );
         Some(rest)
     }
 
@@ -186,6 +190,18 @@ impl<'a> Machine<'a> {
         values: &[usize],
         results: &[usize],
     ) -> Option<()> {
+        // The commonest access is checked for all lanes at once.
+        if bytes == 4 && lanes.fills(&self.span) {
+            let offsets = &self.offsets[self.span.clone()];
+            let words = memory.words_at(offsets, values.len() + results.len())?;
+            for (word, &register) in values.iter().enumerate() {
+                words.store(word, &self.registers[register].lanes()[self.span.clone()]);
+            }
+            for (word, &register) in results.iter().enumerate() {
+                words.load(word, &mut self.registers[register].lanes_mut()[self.span.clone()]);
+            }
+            return Some(());
+        }
         for (&register, skip) in values.iter().zip((0..).step_by(bytes as usize)) {
             let (value, offsets) = (&self.registers[register], &self.offsets[..]);
             by_size!(
@@ -222,16 +238,26 @@ impl<'a> Machine<'a> {
         // Lanes mostly share a handle, so take them a handle at a time.
         while let Some(first) = lanes.lowest() {
             let handles = self.registers[step.reads[1]].lanes::<u64>();
-            let (handle, is_shared) = (
-                handles[first],
-                handles[self.span.clone()].iter().fold(true, |all, &other| all & (other == handles[first])),
+            let (handle, others) = (handles[first], &handles[self.span.clone()]);
+            let is_shared = vectorized(
+                #[inline(always)]
+                || others.iter().fold(0, |bits, other| bits | (other ^ handle)) == 0,
             );
             let group = if is_shared { lanes } else { lanes.filtered(|lane| handles[lane] == handle) };
             let (memory, start) = self.launch.space.find(handle)?;
             let given = &self.registers[step.reads[2]];
-            self.span
-                .clone()
-                .for_each(|lane| self.offsets[lane] = given.get(wide, lane).wrapping_add(start + skip));
+            let offsets = self.offsets[self.span.clone()].iter_mut();
+            vectorized(
+                #[inline(always)]
+                || match wide {
+                    true => offsets
+                        .zip(&given.lanes::<u64>()[self.span.start..])
+                        .for_each(|(to, from)| *to = from.wrapping_add(start + skip)),
+                    false => offsets
+                        .zip(&given.lanes::<u32>()[self.span.start..])
+                        .for_each(|(to, &from)| *to = u64::from(from) + start + skip),
+                },
+            );
             // A GPU faults on a wide access that is not aligned as a whole.
             if bytes > 4 {
                 try_each(&group, |lane| self.offsets[lane].is_multiple_of(bytes.into()).then_some(()))?;

@@ -127,27 +127,33 @@ fn map<A: Word, B: Word, C: Word, R: Word>(
 fn for_this_cpu<A: Word, B: Word, C: Word, R: Word>(
     f: impl Fn(A, B, C) -> R + Copy + Send + Sync + 'static,
 ) -> Computation {
+    Box::new(move |result, operands, lanes| {
+        vectorized(
+            #[inline(always)]
+            || map(f, result, operands, lanes),
+        )
+    })
+}
+
+/// Runs `work`, which must be inlined, with the widest vectors that the CPU has.
+#[inline(always)]
+pub fn vectorized<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     {
         macro_rules! try_features {
             ($($feature:tt)*) => {
-                if $(std::arch::is_x86_feature_detected!($feature))&&* {
+                if $(std::arch::is_x86_feature_detected!($feature))&* {
                     $(#[target_feature(enable = $feature)])*
-                    fn run<A: Word, B: Word, C: Word, R: Word>(
-                        f: impl Fn(A, B, C) -> R,
-                        result: &mut Register,
-                        operands: [&Register; 3],
-                        lanes: Range<usize>,
-                    ) {
-                        map(f, result, operands, lanes);
+                    fn run<T>(work: impl FnOnce() -> T) -> T {
+                        work()
                     }
                     // SAFETY: the CPU has every feature that `run` enables.
-                    return Box::new(move |result, operands, lanes| unsafe { run(f, result, operands, lanes) });
+                    return unsafe { run(work) };
                 }
             };
         }
         try_features!("avx512f" "avx512dq" "avx512vl" "avx512bw" "avx512cd");
         try_features!("avx2" "fma");
     }
-    Box::new(move |result, operands, lanes| map(f, result, operands, lanes))
+    work()
 }

@@ -174,7 +174,7 @@ impl<'a> Machine<'a> {
         let (source, target) = (self.registers[source].lanes::<T>(), target.lanes_mut::<T>());
         match self.active == self.all {
             true => target[self.span.clone()].copy_from_slice(&source[self.span.clone()]),
-            false => self.active.for_each(|lane| target[lane] = source[lane]),
+            false => self.active.copy(&source[..self.span.end], target),
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::lanes::vectorized;
+
 /// The most lanes in a block.
 const MAX_LANES: usize = 1024;
 /// Arithmetic runs over whole groups of this many lanes.
@@ -33,15 +35,42 @@ impl Mask {
     /// Those of its lanes in which `truths`, which are 0 or 1, hold.
     pub fn where_true(&self, truths: &[u32]) -> Self {
         let mut kept = *self;
-        for (word, truths) in kept.0.iter_mut().zip(truths.chunks(64)).filter(|(word, _)| **word != 0) {
-            if truths.iter().fold(1, |all, truth| all & truth) == 0 {
-                *word &= truths
-                    .iter()
-                    .enumerate()
-                    .fold(0, |bits, (lane, &truth)| bits | u64::from(truth & 1) << lane);
-            }
-        }
+        vectorized(
+            #[inline(always)]
+            || {
+                for (word, truths) in kept.0.iter_mut().zip(truths.chunks(64)).filter(|(word, _)| **word != 0)
+                {
+                    let mut bits = 0;
+                    for (group, truths) in truths.as_chunks::<GROUP>().0.iter().enumerate() {
+                        let own = (0..GROUP).fold(0, |own, lane| own | truths[lane] << lane);
+                        bits |= u64::from(own) << (GROUP * group);
+                    }
+                    *word &= bits;
+                }
+            },
+        );
         kept
+    }
+
+    /// Copies its lanes of `source`, of which there are whole groups.
+    pub fn copy<T: Copy>(&self, source: &[T], target: &mut [T]) {
+        vectorized(
+            #[inline(always)]
+            || {
+                let groups = source.as_chunks::<GROUP>().0.iter().zip(target.as_chunks_mut::<GROUP>().0);
+                for (group, (source, target)) in groups.enumerate() {
+                    let bits = self.subgroup_of(GROUP * group, GROUP) as u32;
+                    for lane in 0..GROUP {
+                        target[lane] = if bits >> lane & 1 == 1 { source[lane] } else { target[lane] };
+                    }
+                }
+            },
+        );
+    }
+
+    /// Whether it holds every lane of a range that has all of its own.
+    pub fn fills(&self, span: &Range<usize>) -> bool {
+        self.0.iter().map(|word| word.count_ones() as usize).sum::<usize>() == span.len()
     }
 
     pub fn filtered(&self, keep: impl Fn(usize) -> bool) -> Self {
@@ -51,6 +80,7 @@ impl Mask {
     }
 
     /// Its bits for the subgroup that holds `lane`. The width divides 64.
+    #[inline(always)]
     pub fn subgroup_of(&self, lane: usize, width: usize) -> u64 {
         self.0[lane / 64] >> (lane % 64 / width * width) & u64::MAX >> (64 - width)
     }
@@ -75,7 +105,9 @@ impl Mask {
     pub fn for_each(&self, mut visit: impl FnMut(usize)) {
         for (index, &word) in self.0.iter().enumerate() {
             if word == u64::MAX {
-                (64 * index..64 * index + 64).for_each(&mut visit);
+                for lane in 64 * index..64 * index + 64 {
+                    visit(lane);
+                }
                 continue;
             }
             let mut rest = word;

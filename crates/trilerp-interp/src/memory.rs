@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 use rustc_hash::FxHashMap;
 
 use crate::TextureObject;
+use crate::lanes::vectorized;
 
 /// A block of bytes, which is its own or borrowed.
 pub struct Memory {
@@ -106,6 +107,22 @@ impl Memory {
         with_cell!(self, offset, bytes, |cell| cell.store(bits as _, Relaxed))
     }
 
+    /// `count` words from each offset on, if all are inside and aligned.
+    pub(crate) fn words_at<'a>(&'a self, offsets: &'a [u64], count: usize) -> Option<Words<'a>> {
+        let extremes = |(most, bits): (u64, u64), &offset: &u64| {
+            (most.max(offset), bits | offset.wrapping_add(self.start.addr() as u64))
+        };
+        let (most, bits) = vectorized(
+            #[inline(always)]
+            || offsets.iter().fold((0, 0), extremes),
+        );
+        (bits.is_multiple_of(4) && most.checked_add(4 * count as u64)? <= self.len as u64).then_some(Words {
+            memory: self,
+            offsets,
+            count,
+        })
+    }
+
     /// Replaces a value in one step, and gives the old one.
     pub(crate) fn update(&self, offset: u64, bytes: u32, new: impl Fn(u64) -> u64) -> Option<u64> {
         with_cell!(self, offset, bytes, |cell| {
@@ -113,6 +130,30 @@ impl Memory {
                 .unwrap_or_else(|old| old)
                 .into()
         })
+    }
+}
+
+/// Words that are known to be in a [`Memory`].
+pub(crate) struct Words<'a> {
+    memory: &'a Memory,
+    offsets: &'a [u64],
+    count: usize,
+}
+
+impl Words<'_> {
+    fn cells(&self, word: usize) -> impl Iterator<Item = &AtomicU32> {
+        assert!(word < self.count);
+        let start = self.memory.start.wrapping_add(4 * word);
+        // SAFETY: `words_at` saw that each is in range and aligned, and any bits are an atomic integer.
+        self.offsets.iter().map(move |&offset| unsafe { &*start.wrapping_add(offset as usize).cast() })
+    }
+
+    pub fn load(&self, word: usize, lanes: &mut [u32]) {
+        lanes.iter_mut().zip(self.cells(word)).for_each(|(lane, cell)| *lane = cell.load(Relaxed));
+    }
+
+    pub fn store(&self, word: usize, lanes: &[u32]) {
+        lanes.iter().zip(self.cells(word)).for_each(|(&lane, cell)| cell.store(lane, Relaxed));
     }
 }
 

@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u32,
     /// The optical depth that the greatest value would have along the volume's longest side
-    #[arg(long, value_name = "DEPTH", default_value_t = 60.0, value_parser = values::between(0.0, 1e4))]
+    #[arg(long, value_name = "DEPTH", default_value_t = 120.0, value_parser = values::between(0.0, 1e4))]
     density: f64,
     /// The share of light that a collision scatters
     #[arg(long, value_name = "SHARE", default_value_t = 0.995, value_parser = values::between(0.0, 1.0))]
@@ -49,13 +49,13 @@ pub struct Args {
     #[arg(long, value_name = "AXIS")]
     up: Option<Axis>,
     /// Where the camera stands, in degrees around and above the volume
-    #[arg(long, value_name = "AROUND,ABOVE", default_value = "20,4", allow_hyphen_values = true)]
+    #[arg(long, value_name = "AROUND,ABOVE", default_value = "20,2", allow_hyphen_values = true)]
     view: List<f64>,
     /// The picture's height, in degrees
     #[arg(long, value_name = "DEGREES", default_value_t = 34.0, value_parser = values::between(0.01, 150.0))]
     fov: f64,
     /// Where the sun stands, as for --view
-    #[arg(long, value_name = "AROUND,ABOVE", default_value = "-40,36", allow_hyphen_values = true)]
+    #[arg(long, value_name = "AROUND,ABOVE", default_value = "-62,38", allow_hyphen_values = true)]
     sun: List<f64>,
     /// The sun's irradiance
     #[arg(long, value_name = "LIGHT", default_value_t = 4.5, value_parser = values::between(0.0, 1e9))]

@@ -67,7 +67,7 @@ fn extend(@builtin(global_invocation_id) id: vec3u) {
     var kind = SKY;
     if to_collision < FAR {
         kind = MEDIUM;
-    } else if random() < exp(-length(path.origin.xz) / VISIBILITY) && to_ground < FAR {
+    } else if to_ground < FAR {
         kind = GROUND + field_at(path.origin).material;
     }
     path.state = state;
@@ -107,12 +107,14 @@ fn shade(@builtin(global_invocation_id) id: vec3u) {
         toward_sun = phase(dot(path.direction, scene.sun));
         path.direction = random_around(path.direction, random_phase_cosine());
     } else {
-        path.weight *= ground_colour(path.origin);
+        let clarity = exp(-length(path.origin.xz) / VISIBILITY);
+        light = (1 - clarity) * path.weight * sky(path.direction);
+        path.weight *= clarity * ground_colour(path.origin);
         toward_sun = scene.sun.y / PI;
         path.direction = random_around(vec3(0, 1, 0), sqrt(1 - random()));
     }
     if toward_sun * scene.sunlight > 0 && (scene.sun.y > 0 || scene.has_ground == 0) {
-        light = path.weight * SUN_COLOUR * (scene.sunlight * toward_sun * fly(path.origin, scene.sun, FAR, false).transmittance);
+        light += path.weight * SUN_COLOUR * (scene.sunlight * toward_sun * fly(path.origin, scene.sun, FAR, false).transmittance);
     }
     film[path.pixel] += vec4(light, 0);
 

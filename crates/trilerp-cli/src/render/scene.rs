@@ -152,7 +152,7 @@ impl Scene {
             ("scene.albedo", vec![args.albedo]),
             ("scene.anisotropy", vec![args.anisotropy]),
             ("scene.has_ground", vec![f64::from(!args.no_ground)]),
-            ("scene.ground", vec![-half_box[1] - 0.22]),
+            ("scene.ground", vec![-half_box[1] - 0.4]),
             ("scene.is_grey", vec![f64::from(environment.format().channels() < 3)]),
             ("scene.size", vec![args.size[0] as f64, args.size[1] as f64]),
             ("scene.samples", vec![args.samples.into()]),

@@ -70,7 +70,7 @@ struct Field {
 }
 
 fn field_at(point: vec3f) -> Field {
-    var at = mat2x2(0.8, 0.6, -0.6, 0.8) * point.xz * vec2(4.0, 5.5);
+    var at = mat2x2(0.8, 0.6, -0.6, 0.8) * point.xz * vec2(3.5, 4.8);
     at += 0.3 * sin(0.7 * at.yx);
     at.x += 3 * share_of(hash_cell(vec2(0, i32(floor(at.y)))));
     let bits = hash_cell(vec2i(floor(at)));

@@ -7,10 +7,10 @@ struct Run {
     length: i32,
 }
 
-// Texels of whole 8-byte pieces gain nothing.
+// Texels of whole 16-byte pieces gain nothing.
 fn reads_runs(t: Texture, s: Sampler) -> bool {
     return t.prefers_runs & !s.in_table & (s.kind != NEAREST) & (t.dimension < CUBE)
-        & t.packed_rows & (t.texel_layout <= CHANNELS) & !t.wide & !t.sparse & ((t.bytes * t.channels) % 8u != 0u);
+        & t.packed_rows & (t.texel_layout <= CHANNELS) & !t.wide & !t.sparse & ((t.bytes * t.channels) % 16u != 0u);
 }
 
 // Neighbouring taps are at most one texel apart, except across the seam of `repeat`.
@@ -27,15 +27,13 @@ fn run_around(taps: Taps, side: i32, mode: u32, width: i32) -> Run {
 
 // A word whose lowest `count` bytes are those from `first` on, of the `total` at `offset`.
 fn word_in_run(t: Texture, offset: Offset, total: u32, first: u32, count: u32) -> u32 {
-    let piece = min(8u, 1u << firstLeadingBit(total));
+    let piece = min(16u, 1u << firstLeadingBit(total));
     let in_step = first / piece * piece;
     let skip = min(select(first, in_step, first + count <= in_step + piece), total - piece);
     let words = load_bytes(t, skipping(offset, skip), piece);
-    let within = first - skip;
-    if within >= 4u {
-        return words.y >> (8u * (within - 4u));
-    }
-    return (words.x >> (8u * within)) | select(0u, words.y << (32u - 8u * within), within + count > 4u);
+    let word = (first - skip) / 4u;
+    let byte = (first - skip) % 4u;
+    return (words[word] >> (8u * byte)) | select(0u, words.yzww[word] << (32u - 8u * byte), byte + count > 4u);
 }
 
 // The texel `at`, which lies in the run. All the taps of a row share their loads once loops are unrolled.

@@ -20,13 +20,15 @@ TRILERP_HELPER char* run_start(mask m, char* base, vu32 index, u64 stride, u32 s
   u32 at[LANES]; *(run_4*)at = select_u32(index, splat_u32(0), m); __asm__("" : "+m"(at));
 #define TRILERP_AT(k) *(element*)(base + at[k] * stride)
 // A warp crosses rows at a slant, which no prefetcher of a CPU follows. Going on as the lanes go leads to the next tile.
+#define TRILERP_LOOK_AHEAD \
+  if (looks_ahead) { \
+    const u64 ahead = (u64)base + (i64)(i32)(at[LANES - 1] - at[0]) * (64 / (LANES - 1)) * stride; \
+    _Pragma("GCC unroll 4") for (u32 k = 0; k < LANES; k += 4) __builtin_prefetch((char*)(ahead + at[k] * stride)); \
+  }
 TRILERP_HELPER wu64 gather_8(mask m, char* base, vu32 index, u64 stride, bool looks_ahead) {
   typedef loose_8 element;
   TRILERP_INDICES
-  if (looks_ahead) {
-    const u64 ahead = (u64)base + (i64)(i32)(at[LANES - 1] - at[0]) * (64 / (LANES - 1)) * stride;
-    _Pragma("GCC unroll 4") for (u32 k = 0; k < LANES; k += 4) __builtin_prefetch((char*)(ahead + at[k] * stride));
-  }
+  TRILERP_LOOK_AHEAD
   const vu64 low = {EACH_HALF(TRILERP_AT, 0)}, high = {EACH_HALF(TRILERP_AT, LANES / 2)};
   return (wu64){select_u64(low, splat_u64(0), low_mask(m)), select_u64(high, splat_u64(0), high_mask(m))};
 }
@@ -83,6 +85,40 @@ TRILERP_COLD wu64 load_8(mask m, char* base, vu32 index, u64 stride) {
 TRILERP_HELPER wu64 load_apart_8(mask m, char* base, vu32 index, u64 stride, bool looks_ahead) {
   return lane_bits(m) ? gather_8(m, base, index, stride, looks_ahead) : wide_u64(0);
 }
+
+// Four words for each lane.
+typedef struct { vu32 x, y, z, w; } quad;
+typedef u32 loose_16 __attribute__((vector_size(16), aligned(1)));
+#if LANES == 4
+#define TRILERP_QUADS(k) TRILERP_AT(k)
+#elif LANES == 8
+#define TRILERP_QUADS(k) join_u32(TRILERP_AT(2 * k), TRILERP_AT(2 * k + 1))
+#else
+TRILERP_HELPER half_vu32 join_quads(loose_16 a, loose_16 b) {
+#if defined(__clang__) || __GNUC__ >= 12
+  return __builtin_shufflevector(a, b, EACH_HALF(TRILERP_SAME, 0));
+#else
+  return (half_vu32){a[0], a[1], a[2], a[3], b[0], b[1], b[2], b[3]};
+#endif
+}
+#define TRILERP_PAIR(k) join_quads(TRILERP_AT(k), TRILERP_AT(k + 1))
+#define TRILERP_QUADS(k) join_u32(TRILERP_PAIR(4 * k), TRILERP_PAIR(4 * k + 2))
+#endif
+TRILERP_HELPER quad load_apart_16(mask m, char* base, vu32 index, u64 stride, bool looks_ahead) {
+  typedef loose_16 element;
+  const vu32 zero = splat_u32(0);
+  if (!lane_bits(m)) return (quad){zero, zero, zero, zero};
+  TRILERP_INDICES
+  TRILERP_LOOK_AHEAD
+  const vu32 a = TRILERP_QUADS(0), b = TRILERP_QUADS(1), c = TRILERP_QUADS(2), d = TRILERP_QUADS(3);
+  const wu64 xz = {(vu64)PICK(a, b, TRILERP_EVEN), (vu64)PICK(c, d, TRILERP_EVEN)};
+  const wu64 yw = {(vu64)PICK(a, b, TRILERP_ODD), (vu64)PICK(c, d, TRILERP_ODD)};
+  return (quad){
+    select_u32(low_words(xz), zero, m), select_u32(low_words(yw), zero, m),
+    select_u32(high_words(xz), zero, m), select_u32(high_words(yw), zero, m),
+  };
+}
+
 TRILERP_COLD void store_8(mask m, char* base, vu32 index, u64 stride, wu64 value) {
   run_8* const run = lane_bits(m) == ALL_LANES ? (run_8*)run_start(m, base, index, stride, 8) : 0;
   if (run) run[0] = value.low, run[1] = value.high;

@@ -34,6 +34,12 @@ impl Elements {
 
     fn load(&self, mask: &str, results: &[String]) -> String {
         let ty = self.ty;
+        if let (Some(offset), [x, y, z, w]) = (self.run_offset, results) {
+            let load = format!("load_apart_16({}, {})", self.at(mask, 0), offset == 0);
+            return format!(
+                "{{ const quad all = {load}; {x} = all.x; {y} = all.y; {z} = all.z; {w} = all.w; }}"
+            );
+        }
         let load = |(skip, results): (u32, &[String])| {
             let (at, result) = (self.at(mask, skip), &results[0]);
             let bits = match ty.bytes() {
