@@ -13,7 +13,8 @@ const COMMITTED: [(&str, &str); 3] = [
     ("nan", "known/bad-coordinates matrix/ odd-texels/ property/ table/"),
     (
         "barrier",
-        "language/workgroup/branch-order language/workgroup/after-returns language/workgroup/uneven-loop",
+        "language/workgroup/branch-order language/workgroup/after-returns language/workgroup/uneven-loop \
+         random-programs/barriers",
     ),
 ];
 

@@ -32,7 +32,7 @@ impl Mask {
         Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
     }
 
-    /// Those of its lanes in which `truths`, which are 0 or 1, hold.
+    /// Those of its lanes in which `truths` hold. In its own they are 0 or 1, and in others anything.
     pub fn where_true(&self, truths: &[u32]) -> Self {
         let mut kept = *self;
         vectorized(
@@ -42,7 +42,7 @@ impl Mask {
                 {
                     let mut bits = 0;
                     for (group, truths) in truths.as_chunks::<GROUP>().0.iter().enumerate() {
-                        let own = (0..GROUP).fold(0, |own, lane| own | truths[lane] << lane);
+                        let own = (0..GROUP).fold(0, |own, lane| own | (truths[lane] & 1) << lane);
                         bits |= u64::from(own) << (GROUP * group);
                     }
                     *word &= bits;

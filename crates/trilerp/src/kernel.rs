@@ -72,7 +72,9 @@ impl Kernel {
         }
         let source =
             Source::new(format!("trilerp's `{entry}`"), format!("{declarations}\n{}", files.concat()));
-        let kernel = Self::parse(&[source], Some(entry), Builtins::Private)?;
+        // `checked` sees only kernels in the standard language.
+        let builtins = if declarations.contains("trilerp_") { Builtins::Private } else { Builtins::Standard };
+        let kernel = Self::parse(&[source], Some(entry), builtins)?;
         Ok(PARSED.lock().entry(key).or_insert(kernel).clone())
     }
 
