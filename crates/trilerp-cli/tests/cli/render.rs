@@ -61,3 +61,13 @@ fn a_cloud_has_the_same_bits_on_each_device() {
     });
     assert!(native == checked && native != reseeded);
 }
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn nvrtc_compiles_the_walks_of_a_tree_inside_a_loop() {
+    let folder = with_box([8, 8, 8]);
+    folder.ok("warp box.npy -o box.nvdb --rotate 0");
+    let mut command =
+        folder.command("render box.nvdb --size 2x2 --samples 1 --density 1 --device precompile:compute_90");
+    assert!(command.env("TRILERP_PRECOMPILED", folder.path("compiled")).status().unwrap().success());
+}

@@ -127,6 +127,9 @@ impl Builder {
     /// For integers and `bool`.
     fn simplify_integer(&mut self, op: Pure, a: Value, b: Value) -> Option<Value> {
         use Pure::*;
+        if a == b && matches!(op, Sub | Xor) {
+            return Some(self.constant(self.ty(a), 0));
+        }
         let (ty, bits) = (self.ty(a), self.bits(b)?);
         let below =
             |limit: u64| self.natural_max(a).zip(self.natural_max(b)).is_some_and(|(max, _)| max < limit);

@@ -95,7 +95,12 @@ impl Simplifier {
         let (mut cost, mut back_jumps, mut changes) = (1, 0, vec![false; initial.len()]);
         body.walk(&mut |node| match node {
             Node::Instruction(instruction) => {
-                cost += if let Op::Call(_) = instruction.op { CALL_COST } else { 1 }
+                cost += match instruction.op {
+                    Op::Call(_) => CALL_COST,
+                    // Indexing a value by the counter makes a chain of these, which unrolling removes.
+                    Op::Pure(crate::ir::Pure::Select | crate::ir::Pure::Eq) if !self.in_library => 0,
+                    _ => 1,
+                }
             }
             Node::Jump(jump) if jump.target == construct.label => {
                 back_jumps += 1;

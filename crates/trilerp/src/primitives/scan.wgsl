@@ -10,18 +10,24 @@ override inclusive: bool;
 
 var<workgroup> staged: array<Item, TILE>;
 
-fn item_or_identity(index: u32, length: u32) -> Item {
-    if index >= length {
-        return identity;
+fn load_items(ids: Ids, length: u32) -> array<Item, RUN> {
+    var items: array<Item, RUN>;
+    if length > 0 {
+        for (var k = 0u; k < RUN; k++) {
+            items[k] = item(striped(ids, k, length));
+        }
     }
-    return item(index);
+    for (var k = 0u; k < RUN; k++) {
+        items[k] = select(identity, items[k], ids.tile.x * TILE + k * THREADS + ids.thread < length);
+    }
+    return items;
 }
 
-// Neighbouring threads read neighbouring items, and then each takes a run.
+// Afterwards each thread can take a run.
 fn stage(ids: Ids, length: u32) {
+    let items = load_items(ids, length);
     for (var k = 0u; k < RUN; k++) {
-        let place = k * THREADS + ids.thread;
-        staged[place] = item_or_identity(ids.tile.x * TILE + place, length);
+        staged[k * THREADS + ids.thread] = items[k];
     }
     workgroupBarrier();
 }
@@ -35,9 +41,10 @@ fn start_of(ids: Ids) -> Item {
 
 @compute @workgroup_size(THREADS)
 fn reduce_tiles(ids: Ids) {
+    let items = load_items(ids, arrayLength(&input));
     var sum = identity;
     for (var k = 0u; k < RUN; k++) {
-        sum = combine(sum, item_or_identity(ids.tile.x * TILE + k * THREADS + ids.thread, arrayLength(&input)));
+        sum = combine(sum, items[k]);
     }
     let total = across_threads(ids.thread, sum, identity).total;
     if ids.thread == 0 {

@@ -3,6 +3,9 @@
 use super::{Item, check_len, exclusive_scan, kernel, over_tiles, scratch, tiles};
 use crate::{Buffer, Error, Event, Kernel, Result, Scalar};
 
+/// Left alone, the compiler takes twice as many, and too few workgroups share a multiprocessor.
+const REGISTERS: u32 = 64;
+
 /// `Order`, in sort.wgsl.
 #[derive(Clone, Copy)]
 struct Order {
@@ -62,7 +65,7 @@ fn radix_sort(order: Order, mut from: Columns, to: &Columns) -> Result<Event> {
             }
         };
         from = into.clone();
-        launch.bind("sorted_keys", &into.keys).run()
+        launch.bind("sorted_keys", &into.keys).registers(REGISTERS).run()
     };
     (0..last_pass).try_for_each(|number| pass(number).map(drop))?;
     pass(last_pass)

@@ -30,16 +30,20 @@ fn digit_of(key: u32) -> u32 {
     return (min(ordered, order.ceiling) >> shift) & 255;
 }
 
-@compute @workgroup_size(THREADS)
-fn count_digits(ids: Ids) {
-    // All loads are under way before the first is needed.
-    var own: array<u32, RUN>;
-    let first = ids.tile.x * TILE + ids.thread;
-    for (var k = 0u; k < RUN; k++) {
-        if first + k * THREADS < arrayLength(&keys) {
-            own[k] = keys[first + k * THREADS];
+fn load_words(ids: Ids, source: ptr<storage, array<u32>>) -> array<u32, RUN> {
+    var words: array<u32, RUN>;
+    if arrayLength(source) > 0 {
+        for (var k = 0u; k < RUN; k++) {
+            words[k] = source[striped(ids, k, arrayLength(source))];
         }
     }
+    return words;
+}
+
+@compute @workgroup_size(THREADS)
+fn count_digits(ids: Ids) {
+    let own = load_words(ids, &keys);
+    let first = ids.tile.x * TILE + ids.thread;
     for (var k = 0u; k < RUN; k++) {
         if first + k * THREADS < arrayLength(&keys) {
             atomicAdd(&counts[digit_of(own[k])], 1);
@@ -81,63 +85,84 @@ fn split(thread: u32, low_bit: u32) {
         counters[padded(8 * thread) + k] = prefix.before + (prefix.total << 16) + sums[k];
     }
     workgroupBarrier();
+    var ranks: array<u32, RUN>;
     for (var k = 0u; k < RUN; k++) {
         let digit = entries[k] >> low_bit;
         let both = counters[(digit & 7) * padded(THREADS) + padded(thread)];
-        staged[((both >> (2 * (digit & 8))) & 0xffff) + (entries[k] >> 28)] = entries[k] & 0xfffffff;
+        ranks[k] = ((both >> (2 * (digit & 8))) & 0xffff) + (entries[k] >> 28);
+    }
+    for (var k = 0u; k < RUN; k++) {
+        staged[ranks[k]] = entries[k] & 0xfffffff;
     }
     workgroupBarrier();
 }
 
-// Where a thread's share of the sorted tile comes from and goes.
-struct Moves {
-    first: u32,
-    count: u32,
-    sources: array<u32, RUN>,
-    targets: array<u32, RUN>,
+alias Words = array<u32, RUN>;
+
+fn items_in_tile(ids: Ids) -> u32 {
+    return min(arrayLength(&keys) - ids.tile.x * TILE, TILE);
 }
 
-fn move_keys(ids: Ids) -> Moves {
-    var moves: Moves;
-    moves.first = ids.tile.x * TILE;
-    moves.count = min(arrayLength(&keys) - moves.first, TILE);
-    var own: array<u32, RUN>;
-    for (var k = 0u; k < RUN; k++) {
-        if k * THREADS + ids.thread < moves.count {
-            own[k] = keys[moves.first + k * THREADS + ids.thread];
-        }
-    }
+// Gives a thread's share of the sorted entries, and leaves in `bases` what takes an entry's place to the output.
+fn sort_tile(ids: Ids) -> Words {
+    let own = load_words(ids, &keys);
     bases[ids.thread] = places[ids.thread * ids.tiles.x + ids.tile.x];
     for (var k = 0u; k < RUN; k++) {
         let place = k * THREADS + ids.thread;
-        staged[place] = (select(255, digit_of(own[k]), place < moves.count) << PLACE_BITS) | place;
+        staged[place] = (select(255, digit_of(own[k]), place < items_in_tile(ids)) << PLACE_BITS) | place;
     }
     workgroupBarrier();
     split(ids.thread, PLACE_BITS);
     split(ids.thread, PLACE_BITS + 4);
 
+    var entries: Words;
+    var firsts = 0u;
     for (var k = 0u; k < RUN; k++) {
         let place = k * THREADS + ids.thread;
-        moves.sources[k] = staged[place];
-        let digit = (moves.sources[k] >> PLACE_BITS) & 255;
-        if staged[max(place, 1) - 1] >> PLACE_BITS != digit {
-            bases[digit] -= place;
+        entries[k] = staged[place];
+        firsts |= u32((staged[max(place, 1) - 1] ^ entries[k]) >> PLACE_BITS != 0) << k;
+    }
+    for (var k = 0u; k < RUN; k++) {
+        if (firsts & (1u << k)) != 0 {
+            bases[(entries[k] >> PLACE_BITS) & 255] -= k * THREADS + ids.thread;
         }
     }
     workgroupBarrier();
+    return entries;
+}
+
+fn source_of(entry: u32) -> u32 {
+    return entry & ((1u << PLACE_BITS) - 1);
+}
+
+// The words of a column that belong to these entries.
+fn gather(ids: Ids, entries: Words, column: ptr<storage, array<u32>>) -> Words {
+    var words = load_words(ids, column);
     for (var k = 0u; k < RUN; k++) {
-        let place = k * THREADS + ids.thread;
-        moves.targets[k] = bases[(moves.sources[k] >> PLACE_BITS) & 255] + place;
-        moves.sources[k] &= (1u << PLACE_BITS) - 1;
-        staged[place] = own[k];
+        staged[k * THREADS + ids.thread] = words[k];
     }
     workgroupBarrier();
     for (var k = 0u; k < RUN; k++) {
-        if k * THREADS + ids.thread < moves.count {
-            sorted_keys[moves.targets[k]] = staged[moves.sources[k]];
+        words[k] = staged[source_of(entries[k])];
+    }
+    workgroupBarrier();
+    return words;
+}
+
+fn scatter(ids: Ids, entries: Words, words: Words, column: ptr<storage, array<u32>, read_write>) {
+    for (var k = 0u; k < RUN; k++) {
+        let place = k * THREADS + ids.thread;
+        let index = bases[(entries[k] >> PLACE_BITS) & 255] + place;
+        if place < items_in_tile(ids) {
+            column[index] = words[k];
         }
     }
-    return moves;
+}
+
+fn move_keys(ids: Ids) -> Words {
+    let entries = sort_tile(ids);
+    scatter(ids, entries, gather(ids, entries, &keys), &sorted_keys);
+    return entries;
 }
 
 @compute @workgroup_size(THREADS)
@@ -147,32 +172,18 @@ fn keys_alone(ids: Ids) {
 
 @compute @workgroup_size(THREADS)
 fn with_indices(ids: Ids) {
-    let moves = move_keys(ids);
+    let entries = move_keys(ids);
+    var indices: Words;
     for (var k = 0u; k < RUN; k++) {
-        if k * THREADS + ids.thread < moves.count {
-            sorted_values[moves.targets[k]] = moves.first + moves.sources[k];
-        }
+        indices[k] = ids.tile.x * TILE + source_of(entries[k]);
     }
+    scatter(ids, entries, indices, &sorted_values);
 }
 
 @compute @workgroup_size(THREADS)
 fn with_values(ids: Ids) {
-    let moves = move_keys(ids);
-    workgroupBarrier();
-    for (var k = 0u; k < RUN; k++) {
-        let place = k * THREADS + ids.thread;
-        var value = 0u;
-        if place < moves.count {
-            value = values[moves.first + place];
-        }
-        staged[place] = value;
-    }
-    workgroupBarrier();
-    for (var k = 0u; k < RUN; k++) {
-        if k * THREADS + ids.thread < moves.count {
-            sorted_values[moves.targets[k]] = staged[moves.sources[k]];
-        }
-    }
+    let entries = move_keys(ids);
+    scatter(ids, entries, gather(ids, entries, &values), &sorted_values);
 }
 
 // Sets each of `places` to the number of keys below its own index. Those keys come first.

@@ -19,28 +19,36 @@ struct Prefix {
 // Sixteen rows of sixteen threads, each with its total, and then the total of all.
 var<workgroup> rows: array<Item, 16 * 17 + 1>;
 
+// Here and elsewhere all loads come before any store, so that none waits for another.
+fn scan_sixteen(first: u32, step: u32, identity: Item) -> Item {
+    var items: array<Item, 16>;
+    for (var k = 0u; k < 16; k++) {
+        items[k] = rows[first + step * k];
+    }
+    var sum = identity;
+    for (var k = 0u; k < 16; k++) {
+        rows[first + step * k] = sum;
+        sum = combine(sum, items[k]);
+    }
+    return sum;
+}
+
+// The index of a thread's item, where neighbouring threads take neighbouring ones. Past the end it is the last,
+// so that no branch stands between the loads.
+fn striped(ids: Ids, k: u32, length: u32) -> u32 {
+    return min(ids.tile.x * TILE + k * THREADS + ids.thread, length - 1);
+}
+
 // What the earlier threads hold, and what all do. The order of combining is fixed.
 fn across_threads(thread: u32, own: Item, identity: Item) -> Prefix {
     rows[thread + thread / 16] = own;
     workgroupBarrier();
     if thread < 16 {
-        var sum = identity;
-        for (var k = 0u; k < 16; k++) {
-            let item = rows[17 * thread + k];
-            rows[17 * thread + k] = sum;
-            sum = combine(sum, item);
-        }
-        rows[17 * thread + 16] = sum;
+        rows[17 * thread + 16] = scan_sixteen(17 * (thread % 16), 1, identity);
     }
     workgroupBarrier();
     if thread == 0 {
-        var sum = identity;
-        for (var k = 0u; k < 16; k++) {
-            let item = rows[17 * k + 16];
-            rows[17 * k + 16] = sum;
-            sum = combine(sum, item);
-        }
-        rows[16 * 17] = sum;
+        rows[16 * 17] = scan_sixteen(16, 17, identity);
     }
     workgroupBarrier();
     return Prefix(combine(rows[17 * (thread / 16) + 16], rows[thread + thread / 16]), rows[16 * 17]);
