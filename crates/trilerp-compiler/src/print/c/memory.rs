@@ -109,13 +109,11 @@ impl Printer<'_> {
     }
 
     /// A pointer to the bytes at an address, which lies in the allocation that `window` names.
-    fn global_bytes(&self, address: &str, window: Argument, is_read_only: bool) -> String {
+    fn global_bytes(&self, address: &str, window: Argument) -> String {
         match self.dialect.has_spaces {
             true => {
                 format!("(r{} + ({address} & {:#x}))", self.offset_of(window), (1_u64 << OFFSET_BITS) - 1)
             }
-            // `load_only` implies global memory. Told twice, NVRTC never ends on loads that lead to more loads.
-            false if is_read_only => format!("(char*){address}"),
             false => format!("global_bytes({address})"),
         }
     }
@@ -154,7 +152,7 @@ impl Printer<'_> {
                     let address = Argument::Address(binding);
                     format!(
                         "{space}char* const m{id} = {};",
-                        self.global_bytes(&self.argument(address), address, !memory.is_mutable())
+                        self.global_bytes(&self.argument(address), address)
                     )
                 }
                 Space::Constant(_) => continue,
@@ -264,11 +262,7 @@ impl Printer<'_> {
 
     fn texel(&self, texel: Texel, instruction: &Instruction, texts: &[String], results: &[String]) -> String {
         let at = |skip: u8, window, sharing| Pointer {
-            text: format!(
-                "({} + {} + {skip})",
-                self.global_bytes(&texts[0], window, sharing == Sharing::ReadOnly),
-                texts[1]
-            ),
+            text: format!("({} + {} + {skip})", self.global_bytes(&texts[0], window), texts[1]),
             space: if self.dialect.has_spaces { "__global " } else { "" },
             sharing,
         };

@@ -8,7 +8,7 @@
 #define __syncthreads_or __nvvm_bar0_or
 #define __ballot_sync __nvvm_vote_ballot_sync
 #define __shfl_sync(lanes, word, lane) __nvvm_shfl_sync_idx_i32(lanes, word, lane, 31)
-#define __cvta_global_to_generic(address) (__attribute__((address_space(1))) char*)(address)
+#define __isGlobal __nvvm_isspacep_global
 #define __sinf __nvvm_sin_approx_f
 #define __cosf __nvvm_cos_approx_f
 #define __log2f __nvvm_lg2_approx_f

@@ -1,4 +1,5 @@
-TRILERP_HELPER char* global_bytes(u64 address) { return (char*)__cvta_global_to_generic(address); }
+// With a conversion from the global space in its place, NVRTC never ends on some kernels whose loads lead to more loads.
+TRILERP_HELPER char* global_bytes(u64 address) { __builtin_assume(__isGlobal((char*)address)); return (char*)address; }
 template <class T> TRILERP_HELPER T load_only(const T* place) { return __ldg(place); }
 TRILERP_HELPER u32 pinned(u32 a) { asm("" : "+r"(a)); return a; }
 TRILERP_HELPER u64 pinned(u64 a) { asm("" : "+l"(a)); return a; }
