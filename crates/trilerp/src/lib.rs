@@ -87,5 +87,9 @@ pub use wgpu;
 struct Guide;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/sparse-volumes.md")]
+struct SparseVolumes;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 struct Readme;
