@@ -7,10 +7,10 @@ struct Run {
     length: i32,
 }
 
-// Texels of whole 16-byte pieces gain nothing.
+// A texel that fills the widest load gains nothing.
 fn reads_runs(t: Texture, s: Sampler) -> bool {
     return t.prefers_runs & !s.in_table & (s.kind != NEAREST) & (t.dimension < CUBE)
-        & t.packed_rows & (t.texel_layout <= CHANNELS) & !t.wide & !t.sparse & ((t.bytes * t.channels) % 16u != 0u);
+        & t.packed_rows & (t.texel_layout <= CHANNELS) & !t.wide & !t.sparse & (t.bytes * t.channels < 16u);
 }
 
 // Neighbouring taps are at most one texel apart, except across the seam of `repeat`.
