@@ -63,7 +63,9 @@ def scipy(work: Workload) -> Timer:
 
     (matrix, offset), texels = work.index_map(), work.texels[..., 0]
     options = {"order": 1 if work.weights is linear else 3, "mode": "nearest", "prefilter": False}
-    run = partial(affine_transform, texels, matrix[::-1, ::-1], offset[::-1], output=np.zeros_like(texels), **options)
+    run = partial(
+        affine_transform, texels, matrix[::-1, ::-1], offset[::-1], output=np.zeros_like(texels), **options
+    )
     work.check(run(), FLOAT_TOLERANCE)
     return partial(milliseconds, run, 1)
 
@@ -92,13 +94,18 @@ class Bench:
         missed = bar is not None and theirs / ours < bar
         self.failed |= missed
         verdict = ("", "") if bar is None else (f"{bar:.2f}", "MISSED" if missed else "met")
-        print(LINE.format(name, f"{ours:.1f}", peer, f"{theirs:.1f}", f"{theirs / ours:.2f}", *verdict), flush=True)
+        print(
+            LINE.format(name, f"{ours:.1f}", peer, f"{theirs:.1f}", f"{theirs / ours:.2f}", *verdict),
+            flush=True,
+        )
         return theirs / ours
 
 
 def in_turns(ours: Timer, theirs: Timer) -> tuple[float, float]:
     """The round whose ratio is the median."""
-    return sorted(((ours(), theirs()) for _ in range(ROUNDS)), key=lambda pair: pair[1] / pair[0])[ROUNDS // 2]
+    return sorted(((ours(), theirs()) for _ in range(ROUNDS)), key=lambda pair: pair[1] / pair[0])[
+        ROUNDS // 2
+    ]
 
 
 def against_libraries(bench: Bench) -> None:
@@ -124,7 +131,12 @@ def against_libraries(bench: Bench) -> None:
 def against_drivers(bench: Bench) -> None:
     marks = {"lavapipe": "llvmpipe", "PoCL": "Portable Computing Language"}
     devices = bench.ask("devices")
-    drivers = {peer: device["name"] for peer, mark in marks.items() for device in devices if mark in device["description"]}
+    drivers = {
+        peer: device["name"]
+        for peer, mark in marks.items()
+        for device in devices
+        if mark in device["description"]
+    }
     if len(drivers) < len(marks):
         print(f"no driver for {' or '.join(marks.keys() - drivers.keys())}")
         return
@@ -140,7 +152,9 @@ def against_itself(bench: Bench) -> None:
         times = in_turns(bench.timer(name, "cpu:threads=2"), bench.timer(name))
         bench.judge(name, times, "one thread, against two", 1.7)
     for name in KERNELS:
-        bench.judge(name, (bench.timer(name, "interp")(), bench.timer(name)()), "native, against interp", 1 / 8)
+        bench.judge(
+            name, (bench.timer(name, "interp")(), bench.timer(name)()), "native, against interp", 1 / 8
+        )
 
 
 def main() -> int:

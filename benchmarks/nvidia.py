@@ -66,7 +66,9 @@ BARS = {
     "3d-f32-bspline-fast": sampling(0.9, DRJIT_HARDWARE, bspline),
     "3d-f32-bspline-exact": sampling(1.25, ("CuPy", peers.cupy), bspline),
     "3d-f32-march-fast": sampling(0.95, ("CUDA by hand", peers.cuda_march), marches=True),
-    "nanovdb-coherent": Bar(0.9, "NanoVDB", lambda row: renderer_peers.nanovdb(row["program"], is_random=False)),
+    "nanovdb-coherent": Bar(
+        0.9, "NanoVDB", lambda row: renderer_peers.nanovdb(row["program"], is_random=False)
+    ),
     "nanovdb-random": Bar(0.9, "NanoVDB", lambda row: renderer_peers.nanovdb(row["program"], is_random=True)),
     "primitive-sum": Bar(0.9, "PyTorch", lambda _: renderer_peers.pytorch("sum")),
     "primitive-scan": Bar(0.9, "PyTorch", lambda _: renderer_peers.pytorch("scan")),

@@ -13,6 +13,7 @@ fn cell_number(cell: vec3i) -> i32 {
     return (cell.z * CELLS + cell.y) * CELLS + cell.x;
 }
 
+// For a dense volume.
 @compute @workgroup_size(8, 4, 2)
 fn find_peaks(@builtin(global_invocation_id) id: vec3u) {
     let size = vec3f(textureDimensions(volume));
@@ -22,7 +23,7 @@ fn find_peaks(@builtin(global_invocation_id) id: vec3u) {
     for (var z = first.z; z <= last.z; z++) {
         for (var y = first.y; y <= last.y; y++) {
             for (var x = first.x; x <= last.x; x++) {
-                peak = max(peak, sign * textureLoad(volume, vec3(x, y, z), 0).x);
+                peak = max(peak, textureLoad(volume, vec3(x, y, z), 0).x);
             }
         }
     }

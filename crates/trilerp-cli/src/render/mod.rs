@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use trilerp::{Device, Format, Kernel, Size, Source};
 
+use crate::console;
 use crate::files::{Array, Encoding, Layout, Output};
 use crate::flags::{DeviceFlag, WrongUsage};
 use crate::values::{self, List};
@@ -82,8 +83,8 @@ pub fn run(args: &Args) -> Result<()> {
         args.size.len() == 2 && args.size.count() <= MAX_PIXELS,
         WrongUsage(format!("--size takes a width and a height, of at most {MAX_PIXELS} pixels"))
     );
-    let beside = || PathBuf::from(args.volume.file_stem().unwrap_or_default()).with_extension("png");
-    let output = Output::new(&args.output.clone().unwrap_or_else(beside))?;
+    let path = output_path(args)?;
+    let output = Output::new(&path)?;
     let format =
         if output.encoding() == Encoding::Npy { Format::RGB32_FLOAT } else { "rgb8unorm-srgb".parse()? };
     output.check_holds(&Layout::of_texels(args.size, format)?)?;
@@ -96,7 +97,28 @@ pub fn run(args: &Args) -> Result<()> {
     let (kernels, device) = (Kernel::from_sources(&sources, Some("develop"))?, args.device.open()?);
     let scene = Scene::new(args, &device, &kernels)?;
     let picture = render(args, &device, &kernels, &scene, format);
-    output.write(&picture.with_context(|| format!("cannot render {}", args.volume.display()))?)
+    output.write(&picture.with_context(|| format!("cannot render {}", args.volume.display()))?)?;
+    if args.output.is_none() {
+        console::message(format_args!("wrote {}", path.display()));
+    }
+    Ok(())
+}
+
+/// Only a file that the user names is replaced, and never an input.
+fn output_path(args: &Args) -> Result<PathBuf> {
+    let Some(path) = &args.output else {
+        let path = PathBuf::from(args.volume.file_name().unwrap_or_default()).with_extension("png");
+        ensure!(!path.exists(), "{0} exists: give `-o {0}` to replace it, or another name", path.display());
+        return Ok(path);
+    };
+    let mut inputs =
+        args.environment.iter().chain([&args.volume]).filter_map(|input| input.canonicalize().ok());
+    ensure!(
+        inputs.all(|input| Some(input) != path.canonicalize().ok()),
+        "cannot write {}: it is an input",
+        path.display()
+    );
+    Ok(path.clone())
 }
 
 fn render(args: &Args, device: &Device, kernels: &Kernel, scene: &Scene, format: Format) -> Result<Array> {

@@ -15,8 +15,6 @@ use crate::values::List;
 
 /// As in medium.wgsl.
 const CELLS: usize = 32;
-/// Each voxel of the box is read once, to bound the density.
-const MAX_VOXELS: usize = 1 << 36;
 /// The ground's materials, each with a size and a format of its own.
 pub const MATERIALS: [(usize, &str); 4] =
     [(256, "rgb8unorm-srgb"), (192, "rgba8unorm"), (128, "rgba16float"), (96, "rgb32float")];
@@ -31,6 +29,8 @@ pub struct Scene {
 
 struct Volume {
     texture: Texture,
+    /// As in medium.wgsl.
+    peaks: Buffer<f32>,
     voxel_size: [f64; 3],
     /// For a level set, the distance inside at which it is fully dense.
     depth: Option<f32>,
@@ -38,30 +38,53 @@ struct Volume {
 }
 
 impl Volume {
-    fn read(args: &Args, device: &Device) -> Result<Self> {
-        let path = &args.volume;
+    fn read(args: &Args, device: &Device, kernels: &Kernel) -> Result<Self> {
+        let (path, subject) = (&args.volume, || format!("cannot render {}", args.volume.display()));
         if files::is_sparse(path) {
             let usual =
                 files::list_grids(path)?.into_iter().map(|grid| grid.name).find(|name| name == "density");
             let grid = Grid::open(path, args.grid.clone().or(usual).as_deref())?;
             return Ok(Self {
-                texture: device.sparse_texture(&grid)?,
+                texture: device.sparse_texture(&grid).with_context(subject)?,
+                peaks: device.buffer(&peaks_of(&grid))?,
                 voxel_size: grid.index_to_world().step_lengths(),
                 depth: grid.info().is_level_set.then(|| grid.background()[0]),
                 up: Axis::Y,
             });
         }
         let array = files::read(path)?;
-        let (size, format) =
-            array.layout.texels(Some(3)).with_context(|| format!("cannot render {}", path.display()))?;
+        let (size, format) = array.layout.texels(Some(3)).with_context(subject)?;
+        let (texture, peaks) = (device.texture(size, format, &array.bytes)?, device.zeros(CELLS.pow(3))?);
+        device
+            .launch(&kernels.with_entry("find_peaks")?, [CELLS; 3])
+            .bind("volume", &texture)
+            .bind("peaks", &peaks)
+            .run()?;
         let up = if path.to_string_lossy().to_lowercase().contains(".nii") { Axis::Z } else { Axis::Y };
-        Ok(Self {
-            texture: device.texture(size, format, &array.bytes)?,
-            voxel_size: [1.0; 3],
-            depth: None,
-            up,
-        })
+        Ok(Self { texture, peaks, voxel_size: [1.0; 3], depth: None, up })
     }
+}
+
+/// From the grid's regions, since its box may be far larger than all that it stores.
+fn peaks_of(grid: &Grid) -> Vec<f32> {
+    let (whole, peak) =
+        (grid.bounds(), |least: f32, most| if grid.info().is_level_set { -least } else { most });
+    let mut peaks = vec![peak(grid.background()[0], grid.background()[0]).max(0.0); CELLS.pow(3)];
+    for region in grid.regions() {
+        // A voxel counts in every sample less than one voxel away.
+        let [xs, ys, zs] = [0, 1, 2].map(|axis| {
+            let cell = |voxel: i32, shift: f64| {
+                (f64::from(voxel) - f64::from(whole.first[axis]) + shift) * CELLS as f64
+                    / whole.size()[axis] as f64
+            };
+            cell(region.bounds.first[axis], -0.5) as usize
+                ..(cell(region.bounds.last[axis], 1.5).ceil() as usize).min(CELLS)
+        });
+        for row in zs.flat_map(|z| ys.clone().map(move |y| (z * CELLS + y) * CELLS)) {
+            xs.clone().for_each(|x| peaks[row + x] = peaks[row + x].max(peak(region.least, region.most)));
+        }
+    }
+    peaks
 }
 
 /// The unit vector at these angles, in degrees from +z toward +x and then up.
@@ -107,16 +130,14 @@ fn read_environment(path: &Path, device: &Device) -> Result<Texture> {
 impl Scene {
     pub fn new(args: &Args, device: &Device, kernels: &Kernel) -> Result<Self> {
         let sun = direction("--sun", &args.sun)?;
-        let Volume { texture: volume, voxel_size, depth, up } = Volume::read(args, device)?;
+        let Volume { texture: volume, peaks, voxel_size, depth, up } = Volume::read(args, device, kernels)?;
         let (size, name) = (volume.size(), args.volume.display());
         ensure!(volume.format().channels() == 1, "cannot render {name}: a density has one channel");
-        ensure!(size.count() <= MAX_VOXELS, "cannot render {name}: its box of {size} has over 2^36 voxels");
-
-        let (peaks, sign) = (device.zeros::<f32>(CELLS.pow(3))?, if depth.is_some() { -1.0 } else { 1.0 });
-        let find_peaks = device.launch(&kernels.with_entry("find_peaks")?, [CELLS; 3]);
-        find_peaks.bind("volume", &volume).bind("peaks", &peaks).set("sign", sign).run()?;
         let greatest = peaks.read()?.into_iter().fold(0.0, f32::max);
         ensure!(greatest.is_finite(), "cannot render {name}: it holds an infinity");
+        if greatest == 0.0 {
+            crate::console::message(format_args!("note: {name} has nothing to show: no value is above 0"));
+        }
         let full = f64::from(depth.unwrap_or(greatest).min(greatest));
 
         // Turning the axes, not swapping them, keeps left and right.
@@ -142,12 +163,12 @@ impl Scene {
             None => paint("paint_sky", [4, 512], Format::RGB32_FLOAT, 0)?,
         };
         let settings = vec![
-            ("sign", vec![sign]),
+            ("sign", vec![if depth.is_some() { -1.0 } else { 1.0 }]),
             ("scene.camera", camera(args, half_box)?.concat()),
             ("scene.to_volume", to_volume.collect()),
             ("scene.sun", sun.into()),
             ("scene.sunlight", vec![args.sunlight]),
-            ("scene.gain", vec![if full > 0.0 { args.density / full } else { 0.0 }]),
+            ("scene.gain", vec![if full > 0.0 { (args.density / full).min(f32::MAX.into()) } else { 0.0 }]),
             ("scene.densest", vec![args.density]),
             ("scene.albedo", vec![args.albedo]),
             ("scene.anisotropy", vec![args.anisotropy]),

@@ -58,7 +58,8 @@ fn hash_cell(cell: vec2i) -> u32 {
 
 fn sky(direction: vec3f) -> vec3f {
     let at = vec2(0.5 + atan2(direction.x, -direction.z) / (2 * PI), acos(clamp(direction.y, -1, 1)) / PI);
-    let light = textureSampleLevel(environment, around, at, 0);
+    // One bad texel should spoil no pixel. A NaN counts as 0.
+    let light = min(max(textureSampleLevel(environment, around, at, 0), vec4(0)), vec4(1e9));
     return select(light.rgb, light.rrr, scene.is_grey != 0);
 }
 

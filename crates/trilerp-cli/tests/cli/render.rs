@@ -15,7 +15,7 @@ fn with_box(shape: [usize; 3]) -> Folder {
 
 /// The mean red of the pixels that the box covers wholly.
 fn mean(folder: &Folder, flags: &str) -> f32 {
-    folder.ok(&format!("render box.npy {flags}"));
+    folder.ok(&format!("render {flags}"));
     let light = folder.load::<f32>("out.npy", &[16, 16, 3]);
     (2..14).flat_map(|y| (2..14).map(move |x| 3 * (16 * y + x))).map(|at| light[at]).sum::<f32>() / 144.0
 }
@@ -24,8 +24,10 @@ fn mean(folder: &Folder, flags: &str) -> f32 {
 fn an_absorbing_slab_follows_the_beer_lambert_law() {
     let folder = with_box([5, 20, 20]);
     for depth in [0.5f32, 2.0] {
-        let flags =
-            format!("{PLAIN} --view 0,0 --sunlight 0 --albedo 0 --samples 128 --density {}", 4.0 * depth);
+        let flags = format!(
+            "box.npy {PLAIN} --view 0,0 --sunlight 0 --albedo 0 --samples 128 --density {}",
+            4.0 * depth
+        );
         let (found, expected) = (mean(&folder, &flags), (-depth).exp());
         let deviation = (expected * (1.0 - expected) / (144.0 * 128.0)).sqrt();
         assert!((found - expected).abs() < 4.0 * deviation, "{found} is not {expected}");
@@ -34,8 +36,10 @@ fn an_absorbing_slab_follows_the_beer_lambert_law() {
 
 #[test]
 fn a_white_medium_vanishes_under_uniform_light() {
-    let found =
-        mean(&with_box([8, 8, 8]), &format!("{PLAIN} --sunlight 0 --albedo 1 --density 6 --samples 4"));
+    let found = mean(
+        &with_box([8, 8, 8]),
+        &format!("box.npy {PLAIN} --sunlight 0 --albedo 1 --density 6 --samples 4"),
+    );
     assert!((found - 1.0).abs() < 1e-5, "{found}");
 }
 
@@ -44,7 +48,7 @@ fn a_white_medium_vanishes_under_uniform_light() {
 fn a_dark_slab_scatters_sunlight_once() {
     let flags = PLAIN.replace("white", "black")
         + " --view 0,0 --sun 0,0 --sunlight 1000 --albedo 0.004 --anisotropy -0.5";
-    let found = mean(&with_box([5, 20, 20]), &format!("{flags} --density 4 --samples 256"));
+    let found = mean(&with_box([5, 20, 20]), &format!("box.npy {flags} --density 4 --samples 256"));
     let backward = 0.75 / (4.0 * std::f32::consts::PI * 0.125);
     let expected = 4.0 * backward * (1.0 - (-2f32).exp()) / 2.0;
     assert!((found / expected - 1.0).abs() < 0.025, "{found} is not {expected}");
@@ -70,4 +74,30 @@ fn nvrtc_compiles_the_walks_of_a_tree_inside_a_loop() {
     let mut command =
         folder.command("render box.nvdb --size 2x2 --samples 1 --density 1 --device precompile:compute_90");
     assert!(command.env("TRILERP_PRECOMPILED", folder.path("compiled")).status().unwrap().success());
+}
+
+#[test]
+fn no_file_is_replaced_unasked() {
+    let folder = with_box([2, 2, 2]);
+    folder.write("box.png", "precious");
+    folder.fails(1, "render box.npy", &["box.png exists"]);
+    folder.fails(1, "render box.npy -o ./box.npy", &["is an input"]);
+    folder.fails(1, "render box.npy -o white.npy --environment white.npy", &["is an input"]);
+}
+
+#[test]
+fn a_grid_is_as_opaque_as_its_dense_copy() {
+    let folder = with_box([1, 1, 1]);
+    folder.save(
+        "box.npy",
+        &[9, 40, 40],
+        &Vec::from_iter((0..9 * 1600).map(|at| (1 + at % 40 / 8 * (at / 1600)) as f32)),
+    );
+    folder.ok("warp box.npy -o box.nvdb --rotate 0");
+    let flags = format!("{PLAIN} --view 0,0 --sunlight 0 --albedo 0 --samples 128 --density 12");
+    let dense = mean(&folder, &format!("box.npy {flags}"));
+    assert!(
+        (mean(&folder, &format!("box.nvdb {flags}")) - dense).abs() < 0.02 && (0.2..0.8).contains(&dense),
+        "{dense}"
+    );
 }

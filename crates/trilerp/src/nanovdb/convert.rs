@@ -4,7 +4,7 @@ use super::layout::{
     self, LOWER, Level, ROOT_TILE_BYTES, Sizes, TREE, TREE_BYTES, UPPER, cells, get, slot_number,
 };
 use super::tree::{Builder, Link};
-use super::{Bounds, Grid, GridInfo};
+use super::{Bounds, Grid, GridInfo, Region};
 use crate::ops::Affine;
 use crate::{Error, Result};
 
@@ -125,17 +125,22 @@ impl Walk<'_> {
             },
         };
         let (_, values) = self.source.claim("a leaf", start, leaf_values as i64, 64 * bits)?;
-        let numbers = cells(3).map(|cell| slot_number(cell, 3));
+        let (bounds, numbers) = (Bounds::cube(first, 8), cells(3).map(|cell| slot_number(cell, 3)));
         if self.leaves == Leaves::Plain {
             let words =
                 |number| (0..channels).map(move |channel| get(values, 4 * (number * channels + channel)));
-            return self.builder.leaf(first, numbers.flat_map(words));
+            let region = Region::of(bounds, values.as_chunks().0.iter().copied().map(f32::from_le_bytes));
+            return self.builder.leaf(region, numbers.flat_map(words));
         }
         let mut codes = vec![0; 16 * bits];
         for (to, from) in numbers.enumerate().map(|(place, number)| (place * bits, number * bits)) {
             codes[to / 32] |=
                 (get::<u32>(values, from / 32 * 4) >> (from % 32) & ((1 << bits) - 1)) << (to % 32);
         }
-        self.builder.leaf(first, [get(head, 80), get(head, 84), bits as u32, 0].into_iter().chain(codes))
+        let ends = [0, (1 << bits) - 1].map(|code| code as f32 * get::<f32>(head, 84) + get::<f32>(head, 80));
+        self.builder.leaf(
+            Region::of(bounds, ends),
+            [get(head, 80), get(head, 84), bits as u32, 0].into_iter().chain(codes),
+        )
     }
 }

@@ -66,6 +66,26 @@ impl Bounds {
     }
 }
 
+/// A leaf or a tile of a grid. Outside all regions lies the background.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Region {
+    /// Its voxels.
+    pub bounds: Bounds,
+    /// No channel of any of them is less. A NaN does not count.
+    pub least: f32,
+    /// None is greater.
+    pub most: f32,
+}
+
+impl Region {
+    fn of(bounds: Bounds, values: impl IntoIterator<Item = f32>) -> Self {
+        let widen = |(least, most): (f32, f32), value| (least.min(value), most.max(value));
+        let (least, most) = values.into_iter().fold((f32::INFINITY, f32::NEG_INFINITY), widen);
+        Self { bounds, least, most }
+    }
+}
+
 /// What a file says of one of its grids.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -142,9 +162,15 @@ impl Grid {
         self.info.bounds.or_one_voxel()
     }
 
+    /// Where it stores anything, as a renderer needs to know to skip empty space.
+    pub fn regions(&self) -> &[Region] {
+        &self.tree.regions
+    }
+
     /// A box whose faces, and all beyond them, hold the background. Clamping to it changes no value.
     pub fn padded_bounds(&self) -> Bounds {
-        let Bounds { first, last } = self.tree.stored.or_one_voxel();
+        let stored = self.regions().iter().map(|region| region.bounds).fold(Bounds::EMPTY, Bounds::union);
+        let Bounds { first, last } = stored.or_one_voxel();
         Bounds {
             first: first.map(|index| index.saturating_sub(1)),
             last: last.map(|index| index.saturating_add(1)),

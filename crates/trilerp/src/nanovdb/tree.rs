@@ -8,7 +8,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Bounds;
+use super::{Bounds, Region};
 use crate::{Error, Result};
 
 /// A byte offset. With its lowest bit set it leads to a node, and otherwise to a value.
@@ -21,8 +21,7 @@ pub struct Tree {
     pub is_quantized: bool,
     /// One less than the root's entries.
     pub root_mask: u32,
-    /// Around every leaf, and every tile that differs from the background.
-    pub stored: Bounds,
+    pub regions: Vec<Region>,
 }
 
 pub struct Builder {
@@ -35,8 +34,7 @@ impl Builder {
         let entries = (2 * root_tiles).max(16).next_power_of_two();
         let mut words = vec![0; 4 + 4 * entries];
         words[..3].copy_from_slice(&background);
-        let tree =
-            Tree { words, channels, is_quantized, root_mask: entries as u32 - 1, stored: Bounds::EMPTY };
+        let tree = Tree { words, channels, is_quantized, root_mask: entries as u32 - 1, regions: Vec::new() };
         Self { tree, tiles: [(background, BACKGROUND)].into_iter().collect() }
     }
 
@@ -54,8 +52,8 @@ impl Builder {
         Ok(self.append(links)? | 1)
     }
 
-    pub fn leaf(&mut self, first: [i32; 3], words: impl IntoIterator<Item = u32>) -> Result<Link> {
-        self.tree.stored = self.tree.stored.union(Bounds::cube(first, 8));
+    pub fn leaf(&mut self, region: Region, words: impl IntoIterator<Item = u32>) -> Result<Link> {
+        self.tree.regions.push(region);
         Ok(self.append(words)? | 1)
     }
 
@@ -63,7 +61,9 @@ impl Builder {
         let link = self.tiles.get(&value).copied().map_or_else(|| self.append(value), Ok)?;
         if link != BACKGROUND {
             self.tiles.insert(value, link);
-            self.tree.stored = self.tree.stored.union(bounds);
+            self.tree
+                .regions
+                .push(Region::of(bounds, value[..self.tree.channels].iter().copied().map(f32::from_bits)));
         }
         Ok(link)
     }
