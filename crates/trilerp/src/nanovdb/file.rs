@@ -13,6 +13,9 @@ const MAX_NAME_BYTES: u32 = 1 << 16;
 const MAX_RATIO: u64 = 1032;
 const BLOSC_CHUNK: usize = 1 << 30;
 
+/// Fills its second argument from its first, unless that is damaged.
+type Unpack = fn(&[u8], &mut [u8]) -> bool;
+
 /// One grid of a file.
 pub struct Entry {
     pub info: GridInfo,
@@ -131,7 +134,7 @@ impl Entry {
             )));
         }
         let stored = read_at(file, start, stored_bytes as usize)?;
-        let (name, chunk, unpack): (_, _, fn(&[u8], &mut [u8]) -> bool) = match codec {
+        let (name, chunk, unpack): (_, _, Unpack) = match codec {
             0 => return Ok(stored),
             1 => ("ZIP", usize::MAX, unzip),
             2 => ("BLOSC", BLOSC_CHUNK, unblosc),

@@ -72,7 +72,7 @@ fn shapes<'a>(items: &'a [Item], lines: &[LineSoup], next_path: &mut u32) -> Vec
         let winding = Winding::new(&Vec::from_iter(lines.iter().filter(|line| line.path_ix == *next_path)));
         *next_path += 1;
         let mut inside = Vec::new();
-        if let &Item::Layer(_, _, ref items) = item {
+        if let Item::Layer(_, _, items) = item {
             inside = shapes(items, lines, next_path);
             // The end of a layer counts as a path.
             *next_path += 1;

@@ -192,8 +192,8 @@ impl Driver for Host {
     fn download(&self, from: Site, extent: Extent, bytes: &mut [u8]) -> Result<()> {
         self.queue.when_idle(|space| {
             let mut rows = rows(space, from, extent, false).zip(bytes.chunks_mut(extent[0] as usize));
-            // SAFETY: the address space holds each row, and nothing else has it.
             rows.try_for_each(|(from, row)| {
+                // SAFETY: the address space holds each row, and nothing else has it.
                 from.map(|from| unsafe { from.copy_to(row.as_mut_ptr(), row.len()) })
             })
         })
