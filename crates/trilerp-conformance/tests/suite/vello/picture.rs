@@ -68,7 +68,7 @@ struct Shape<'a> {
 }
 
 fn shapes<'a>(items: &'a [Item], lines: &[LineSoup], next_path: &mut u32) -> Vec<Shape<'a>> {
-    let shape = |item| {
+    let shape = |item: &'a Item| {
         let winding = Winding::new(&Vec::from_iter(lines.iter().filter(|line| line.path_ix == *next_path)));
         *next_path += 1;
         let mut inside = Vec::new();
