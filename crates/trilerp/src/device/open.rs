@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::architecture::Architecture;
 use crate::driver::host::{self, Host};
-use crate::driver::{self, Driver, path_in};
+use crate::driver::{Driver, path_in};
 use crate::launch::Observer;
 use crate::{Device, DeviceInfo, Error, Result};
 
@@ -32,18 +32,22 @@ macro_rules! optional {
 }
 
 #[cfg(any(feature = "cuda", feature = "hip"))]
-use crate::{architecture::Vendor, driver::cuda_hip::Runtime};
+use crate::{crate::driver::cuda_hip::Runtime, architecture::Vendor};
 
 /// The fastest first.
 const FAMILIES: [Family; 4] = [
-    optional!("cuda", || driver::cuda_hip::list(Vendor::Nvidia), |index, options| {
+    optional!("cuda", || crate::driver::cuda_hip::list(Vendor::Nvidia), |index, options| {
         Ok(Arc::new(Runtime::open(Vendor::Nvidia, index, options.precompiled.as_deref())?))
     }),
-    optional!("hip", || driver::cuda_hip::list(Vendor::Amd), |index, options| {
+    optional!("hip", || crate::driver::cuda_hip::list(Vendor::Amd), |index, options| {
         Ok(Arc::new(Runtime::open(Vendor::Amd, index, options.precompiled.as_deref())?))
     }),
-    optional!("opencl", driver::opencl::list, |index, _| Ok(Arc::new(driver::opencl::OpenCl::open(index)?))),
-    optional!("wgpu", driver::wgpu::list, |index, _| Ok(Arc::new(driver::wgpu::Wgpu::open(index)?))),
+    optional!("opencl", crate::driver::opencl::list, |index, _| Ok(Arc::new(
+        crate::driver::opencl::OpenCl::open(index)?
+    ))),
+    optional!("wgpu", crate::driver::wgpu::list, |index, _| Ok(Arc::new(crate::driver::wgpu::Wgpu::open(
+        index
+    )?))),
 ];
 
 const HOSTS: [&str; 3] = ["cpu", "interp", "checked"];
@@ -129,7 +133,7 @@ impl DeviceOptions {
 #[allow(unused_variables, reason = "they are used where there is a compiler")]
 fn precompile(program: &trilerp_compiler::Program, architecture: &Architecture, folder: &Path) -> Result<()> {
     #[cfg(any(feature = "cuda", feature = "hip"))]
-    return driver::cuda_hip::precompile(program, architecture, folder);
+    return crate::driver::cuda_hip::precompile(program, architecture, folder);
     #[cfg(not(any(feature = "cuda", feature = "hip")))]
     Err(Error::unsupported("this build lacks the Cargo features `cuda` and `hip`"))
 }
