@@ -32,7 +32,7 @@ macro_rules! optional {
 }
 
 #[cfg(any(feature = "cuda", feature = "hip"))]
-use crate::{crate::driver::cuda_hip::Runtime, architecture::Vendor};
+use crate::{architecture::Vendor, driver::cuda_hip::Runtime};
 
 /// The fastest first.
 const FAMILIES: [Family; 4] = [
