@@ -4,6 +4,7 @@ mod coarsen;
 mod dead_code;
 mod grid;
 mod layout;
+mod pace;
 mod predicate;
 mod promote;
 mod rewrite;
@@ -169,6 +170,7 @@ fn vectorize(
         }
     }
     masked(&function, uniformity::analyze(&function, vector_lanes(layout)), Scope::Vector { threads })
+        .map(pace::align_turns)
 }
 
 fn varying_values(function: &Function, layout: Layout) -> Result<Vec<bool>> {
