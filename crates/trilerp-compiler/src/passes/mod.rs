@@ -96,6 +96,10 @@ pub(crate) fn run(
             }
         }
     };
+    // OpenCL and wgpu may be a CPU too.
+    if matches!(target.execution, Execution::Vectors(_)) || !target.has_pointers {
+        function = pace::align_turns(function);
+    }
     if fold {
         function = dead_code::remove(function);
     }
@@ -170,7 +174,7 @@ fn vectorize(
         }
     }
     masked(&function, uniformity::analyze(&function, vector_lanes(layout)), Scope::Vector { threads })
-        .map(pace::align_turns)
+        
 }
 
 fn varying_values(function: &Function, layout: Layout) -> Result<Vec<bool>> {

@@ -1,4 +1,4 @@
-//! Keeps the vectors of a workgroup in the same turn of a loop that has barriers and atomics on workgroup memory.
+//! Keeps the threads of a workgroup in the same turn of a loop that has barriers and atomics on workgroup memory.
 //!
 //! WGSL does not promise that. But a GPU's threads keep pace so closely that real shaders, Vello's among them, clear
 //! an atomic at the top of a turn with no barrier after the last turn's reads. Every barrier must be uniform by now.
