@@ -174,7 +174,6 @@ fn vectorize(
         }
     }
     masked(&function, uniformity::analyze(&function, vector_lanes(layout)), Scope::Vector { threads })
-        
 }
 
 fn varying_values(function: &Function, layout: Layout) -> Result<Vec<bool>> {

@@ -5,25 +5,31 @@ use trilerp_conformance::Effort;
 
 use crate::{assert_passes, vello};
 
-fn open(description: &str) -> Result<Device> {
-    let devices = Device::list();
-    let found = devices.iter().find(|device| device.description.contains(description));
-    Device::open(&found.unwrap_or_else(|| panic!("no device is {description}: {devices:#?}")).name)
+/// It loads one family alone, since drivers that each bring their own LLVM can crash in one process.
+fn open(family: &str, description: &str) -> Device {
+    let mut devices = (0..).map_while(|index| Device::open(&format!("{family}:{index}")).ok());
+    let found = devices.find(|device| device.info().description.contains(description));
+    found.unwrap_or_else(|| panic!("no {family} device is {description}"))
 }
 
 #[test]
 #[ignore = "needs PoCL"]
-fn the_suite_passes_on_pocl() -> Result<()> {
-    let device = open("Portable Computing Language")?;
+fn the_suite_passes_on_pocl() {
+    let device = open("opencl", "Portable Computing Language");
     assert!(device.info().same_bits && device.info().has_texture_unit);
     assert_passes(&device, Effort::Quick, "");
-    vello::check(&device)
+}
+
+#[test]
+#[ignore = "needs PoCL, and is known to fail on PoCL 3.1, in the stage `coarse`"]
+fn vello_renders_on_pocl() -> Result<()> {
+    vello::check(&open("opencl", "Portable Computing Language"))
 }
 
 #[test]
 #[ignore = "needs Mesa's lavapipe"]
 fn the_suite_passes_on_lavapipe() -> Result<()> {
-    let device = open("llvmpipe")?;
+    let device = open("wgpu", "llvmpipe");
     assert_passes(&device, Effort::Quick, "");
     vello::check(&device)
 }
