@@ -16,23 +16,21 @@ import cpu
 import nvidia
 
 
-def from_python(part: str) -> bool:
-    rows = importlib.import_module("ndimage")
-    return bool(rows.run(getattr(rows, part)))
-
-
 def main() -> int:
     def on_device(module: str, default: str) -> bool:
         return bool(importlib.import_module(module).run(args.device or default, args.filter))
 
+    def from_python(module: str, *device: str) -> bool:
+        return bool(importlib.import_module(module).run(*device, args.filter, args.seed))
+
     parts: dict[str, Callable[[], bool]] = {
         "gpu": lambda: nvidia.run(program, args.filter),
-        "gpu-python": lambda: from_python("on_gpu"),
+        "gpu-python": lambda: from_python("gpu_calls"),
         "gpu-everyday": lambda: on_device("everyday_gpu", "cuda"),
         "cpu-libraries": lambda: cpu.run(cpu.against_libraries, program),
         "cpu-drivers": lambda: cpu.run(cpu.against_drivers, program),
         "cpu-itself": lambda: cpu.run(cpu.against_itself, program),
-        "cpu-python": lambda: from_python("on_cpu"),
+        "cpu-python": lambda: from_python("cpu_calls", args.device or "cpu"),
         "cpu-everyday": lambda: on_device("everyday_cpu", "cpu"),
         "cpu-cc": lambda: cpu.against_cc(program, args.device or "cpu", args.filter),
         "first-call": lambda: on_device("first_call", "cpu"),
@@ -42,14 +40,15 @@ def main() -> int:
         "--trilerp", default="trilerp", metavar="PATH", help="the command, if it is not on the PATH"
     )
     parser.add_argument("--part", choices=parts, action="append", help="only these tables")
-    some_parts = "`gpu-everyday`, `cpu-everyday`, `cpu-cc` and `first-call`"
+    some_parts = "`gpu-everyday`, `cpu-python`, `cpu-everyday`, `cpu-cc` and `first-call`"
     parser.add_argument("--device", metavar="NAME", help=f"the device for {some_parts}, as in cpu:isa=avx2")
     parser.add_argument(
         "--filter",
         default="",
         metavar="TEXT",
-        help=f"only the rows whose name holds this, in `gpu`, {some_parts}",
+        help=f"only the rows whose name holds this, in `gpu`, {some_parts}. The Python parts take GROUP/ROW.",
     )
+    parser.add_argument("--seed", type=int, help="draws the rows of the Python parts at random")
     args = parser.parse_args()
     program = os.path.abspath(shutil.which(args.trilerp) or sys.exit(f"there is no command `{args.trilerp}`"))
 

@@ -1,22 +1,20 @@
 """Resampling a batch, with a map for each item."""
 
-import warnings
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import _native
 from . import _resampling as _shared
-from ._call import AnyArray, as_array, dtype_of
+from ._call import AnyArray, as_array, dtype_of, is_on_host, warn
 from ._devices import Device
 from ._float_mode import in_default_float_mode
+from ._repeats import repeat
 
 _Shape: TypeAlias = tuple[int, ...]
 
 
-@in_default_float_mode
 def resample(
     input: AnyArray,
     *,
@@ -46,20 +44,39 @@ def resample(
     >>> resample(batch[:1], matrices=[[[1, 0], [0, 2]]], projective=True).tolist()
     [[[0.0, 5.0, 10.0]]]
     """
-    input = as_array(input)
-    shape = tuple(input.shape)
-    if not 3 <= len(shape) <= 5:
-        raise ValueError(f"`input` is [N, C, ...] with 1 to 3 axes in space, not of shape {shape}")
     if (matrices is None) == (coordinates is None):
         raise TypeError("give either `matrices` or `coordinates`")
     if projective and matrices is None:
         raise TypeError("`projective` applies to `matrices`, not to `coordinates`")
     name = "matrices" if coordinates is None else "coordinates"
     maps = as_array(matrices if coordinates is None else coordinates)
+    settings = name, output_shape, (order, mode, cval, prefilter), device, projective
+    result = repeat(_resample, (input, maps), output, settings)
+    # To read matrices on a GPU, the call would have to wait for it.
+    if coordinates is None and not projective and maps.shape[1] == maps.shape[2] and is_on_host(name, maps):
+        _warn_if_projective(maps, tuple(result.shape[2:]))
+    return result
+
+
+@in_default_float_mode
+def _resample(
+    input: AnyArray,
+    maps: AnyArray,
+    output: Any,
+    name: str,
+    output_shape: Sequence[int] | None,
+    style: tuple[int, str, complex, bool],
+    device: Device | str | None,
+    projective: bool,
+) -> AnyArray:
+    input = as_array(input)
+    shape = tuple(input.shape)
+    if not 3 <= len(shape) <= 5:
+        raise ValueError(f"`input` is [N, C, ...] with 1 to 3 axes in space, not of shape {shape}")
     for subject, array in [("input", input), (name, maps)]:
         if dtype_of(subject, array).kind == "c":
             raise TypeError(f"`{subject}` cannot be complex")
-    if coordinates is None:
+    if name == "matrices":
         space = _check_matrices(tuple(maps.shape), shape, output_shape, projective)
     else:
         space = _check_coordinates(tuple(maps.shape), shape, output_shape)
@@ -69,17 +86,12 @@ def resample(
     axes = len(shape) - 2
     # The engine lists x first. The channels get an axis of length 1, so they share their item's map.
     points: _native._Points
-    if coordinates is None:
-        # To read matrices on a GPU, the call would have to wait for it.
-        if not projective and maps.shape[1] > axes and arrays.call.is_on_host(name):
-            _warn_if_projective(
-                np.asarray(maps) if hasattr(maps, "__array__") else np.from_dlpack(maps), space
-            )
+    if name == "matrices":
         rows = axes + 1 if projective else axes
         points = tensor.flipped(1, rows).flipped(2, axes + 1).arranged([0, None, 1, 2]), bool(projective)
     else:
         points = (tensor.flipped(1, axes).arranged([0, None, *range(2, len(maps.shape)), 1]),)
-    return _shared.Style(order, mode, cval, prefilter).run(arrays, points)
+    return _shared.Style(*style).run(arrays, points)
 
 
 def _check_matrices(
@@ -108,8 +120,10 @@ def _check_coordinates(shape: _Shape, input_shape: _Shape, output_shape: Sequenc
     return shape[2:]
 
 
-def _warn_if_projective(matrices: NDArray[Any], space: _Shape) -> None:
+@in_default_float_mode
+def _warn_if_projective(maps: AnyArray, space: _Shape) -> None:
     """Rounding errors in a last row, such as an inversion leaves, do not count."""
+    matrices = np.asarray(maps) if hasattr(maps, "__array__") else np.from_dlpack(maps)
     last_rows = matrices[:, -1].astype(np.float64)
     last_rows[:, -1] -= 1
     # The most by which each item's divisor can differ from 1 within the output.
@@ -117,8 +131,7 @@ def _warn_if_projective(matrices: NDArray[Any], space: _Shape) -> None:
     is_affine = deviations <= 16 * np.finfo(np.float64 if matrices.itemsize == 8 else np.float32).eps
     if not is_affine.all():
         item = is_affine.argmin()
-        warnings.warn(
+        warn(
             f"the last row of `matrices[{item}]` is {matrices[item, -1].tolist()}, which is not affine, and it is "
-            "ignored: pass projective=True to divide by it",
-            stacklevel=4,
+            "ignored: pass projective=True to divide by it"
         )

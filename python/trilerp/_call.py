@@ -1,9 +1,11 @@
 """One call's arrays: where it runs, the streams that it is ordered with, and the kind of its results."""
 
 import functools
+import itertools
 import operator
 import os
 import sys
+import traceback
 import warnings
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
@@ -22,11 +24,11 @@ _DLPACK_CUDAS = (2, 13)
 
 
 def library_of(array: AnyArray) -> str:
-    return _library_of_type(array.__class__)
+    return library_of_type(array.__class__)
 
 
 @functools.cache
-def _library_of_type(kind: type) -> str:
+def library_of_type(kind: type) -> str:
     if issubclass(kind, np.ndarray):
         return "numpy"
     modules = (base.__module__.partition(".")[0] for base in kind.__mro__)
@@ -36,8 +38,15 @@ def _library_of_type(kind: type) -> str:
     return "jax" if found == "jaxlib" else found
 
 
+def warn(message: str) -> None:
+    """Warns at the first caller outside the package."""
+    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
+    own = itertools.takewhile(lambda frame: frame.f_globals.get("__package__") == __package__, frames)
+    warnings.warn(message, stacklevel=len(list(own)) + 1)
+
+
 def is_array(value: object) -> bool:
-    return hasattr(value, "__dlpack__") and not isinstance(value, np.generic | type)
+    return hasattr(value, "__dlpack__") and not isinstance(value, (np.generic, type))
 
 
 def as_array(value: object) -> AnyArray:
@@ -101,6 +110,11 @@ def _place_of(name: str, array: AnyArray) -> str | None:
     return None if kind in _DLPACK_HOSTS else f"cuda:{index}"
 
 
+def is_on_host(name: str, array: AnyArray) -> bool:
+    """Whether an array can be read without waiting for a GPU."""
+    return array.device._is_host if isinstance(array, Array) else _place_of(name, array) is None
+
+
 class Call:
     """Runs where its arrays lie, unless a device is named. Arrays on the host are copied to a GPU and back.
 
@@ -127,10 +141,12 @@ class Call:
         self._endings: list[Callable[[], None]] = []
         # Whether the work must be over when the call returns, since no stream can wait for it.
         self.waits = self.device._is_host
-
-    def is_on_host(self, name: str) -> bool:
-        """Whether one of the call's arrays can be read without waiting for a GPU."""
-        return self._places[name] is None or self.device._is_host
+        libraries = {library_of(arrays[name]) for name, place in self._places.items() if place}
+        # Arrays of one library need no ordering between streams: the work goes on that library's own.
+        self._shares_stream = libraries in ({"torch"}, {"cupy"})
+        self.native = self.device._native
+        if self._shares_stream:
+            self.native = self.native.on_stream(self._current_stream(*libraries))
 
     def take(
         self, name: str, array: AnyArray, *, is_written: bool = False, stays: bool = False
@@ -208,7 +224,7 @@ class Call:
         )
 
     def _follow(self, stream: int) -> None:
-        if stream not in self._streams:
+        if not self._shares_stream and stream not in self._streams:
             self._streams.add(stream)
             self.device._native.order_streams(stream, self.device._native.cuda_stream())
 
@@ -216,9 +232,7 @@ class Call:
         """Room for a result, in the memory of `like`'s library where that can be written."""
         library = library_of(like)
         if library == "jax" and sys.modules["jax"].dtypes.canonicalize_dtype(dtype) != dtype:
-            warnings.warn(
-                f"JAX has no {dtype} without jax_enable_x64, so the result has 32 bits", stacklevel=5
-            )
+            warn(f"JAX has no {dtype} without jax_enable_x64, so the result has 32 bits")
             dtype = sys.modules["jax"].dtypes.canonicalize_dtype(dtype)
         if self.home is None:
             return np.empty(shape, dtype)
@@ -246,7 +260,7 @@ class Call:
             self.waits = True
             warp.run_in_tiles(self.device._native, host()._native, source, destination)
         else:
-            warp.run(self.device._native, self.waits, source, destination, piece)
+            warp.run(self.native, self.waits, source, destination, piece)
         self.finish()
 
     @property

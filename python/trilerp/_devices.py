@@ -103,6 +103,9 @@ class Device:
             self._is_holding = True
             threading.Thread(target=release, name=_RELEASE_THREAD, daemon=True).start()
 
+    def _as_plain_values(self) -> str:
+        return self.name
+
     def __reduce__(self) -> tuple[type["Device"], tuple[str]]:
         return Device, (self.name,)
 
@@ -122,6 +125,7 @@ def host() -> Device:
 def _forget_after_fork() -> None:
     Device._inherited.extend(Device._opened.values())
     Device._opened.clear()
+    _native.note_fork()
 
 
 @atexit.register

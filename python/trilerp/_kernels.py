@@ -13,6 +13,7 @@ from ._devices import Device
 from ._float_mode import in_default_float_mode
 from ._grids import Grid
 from ._overlap import refuse_overlap
+from ._repeats import new_repeats
 
 
 class Sampler:
@@ -25,7 +26,11 @@ class Sampler:
     def __init__(self, *words: str) -> None:
         if not all(isinstance(word, str) for word in words):
             raise TypeError(f"`words` are strings, such as 'linear' and 'border=0.5', not {words}")
-        self._native = _native.Sampler(",".join(words))
+        self._words = ",".join(words)
+        self._native = _native.Sampler(self._words)
+
+    def _as_plain_values(self) -> str:
+        return self._words
 
     def __reduce__(self) -> tuple[type["Sampler"], tuple[str]]:
         return Sampler, (str(self),)
@@ -58,6 +63,10 @@ class Texture:
     _: KW_ONLY
     reading: Literal["normalized", "plain", "srgb"] | None = None
     channel_axis: int | None = None
+
+    def _as_plain_values(self) -> tuple[AnyArray, str, int | None]:
+        axis = self.channel_axis
+        return self.array, repr(self.reading), None if axis is None else operator.index(axis)
 
 
 class Kernel:
@@ -120,6 +129,7 @@ class Kernel:
         self._sources: list[tuple[str, str]] = state[0]
         self._native: _native.Kernel = _native.Kernel(*state)
         self._bindings = {name: (kind, is_written) for name, kind, is_written in self._native.bindings()}
+        self._repeats = new_repeats()
 
     def __repr__(self) -> str:
         return f"<trilerp.Kernel {self._native.entry()}({', '.join(self._bindings)})>"
@@ -140,6 +150,10 @@ class Launch:
         A buffer or a texture takes an array, and a texture also a `Texture` or a `Grid`. A uniform or an override
         takes numbers, and a struct also a dict of its fields.
         """
+        kernel, settings = self._kernel, (self._size, self._device, self._fast_math)
+        kernel._repeats.launch(self._run, kernel._native, _flatten, settings, bindings)
+
+    def _run(self, bindings: dict[str, Any]) -> None:
         kernel, arrays = self._kernel, {}
         arguments: list[tuple[str, _native._Argument]] = []
         for name, value in bindings.items():
@@ -167,7 +181,7 @@ class Launch:
         for name, tensor in tensors.items():
             is_buffer = kernel._bindings[name][0] == "buffer"
             arguments.append((name, tensor if is_buffer else _texture(name, tensor, bindings[name])))
-        kernel._native.launch(call.device._native, call.waits, self._size, self._fast_math, arguments)
+        kernel._native.launch(call.native, call.waits, self._size, self._fast_math, arguments)
         call.finish()
 
 
@@ -185,6 +199,10 @@ def _texture(
         None if given.reading is None else str(given.reading),
         None if axis is None else axis % rank,
     )
+
+
+def _flatten(name: str, value: Any) -> list[tuple[str, list[float]]]:
+    return list(_settings(name, value))
 
 
 def _settings(path: str, value: Any) -> Iterator[tuple[str, list[float]]]:

@@ -2,7 +2,6 @@
 
 import math
 import operator
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,8 +9,10 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._call import AnyArray, Call, as_array, as_dtype, dtype_of, integer, is_array, of_same_kind, on_host
+from ._call import AnyArray, Call, as_array, as_dtype, dtype_of, integer, is_array, of_same_kind, on_host, warn
 from ._devices import Device
+
+_FLOAT64 = np.dtype(np.float64)
 
 MODES = ("constant", "grid-constant", "nearest", "reflect", "grid-mirror", "mirror", "wrap", "grid-wrap")
 
@@ -62,7 +63,7 @@ def as_numbers(name: str, given: Any) -> Any:
 
     Each number keeps its type, since SciPy computes with a `float32` angle or zoom in `float32`.
     """
-    if isinstance(given, np.ndarray | float | int | list | str):
+    if isinstance(given, (np.ndarray, float, int, list, str)):
         return given
     if is_array(given):
         numbers = on_host(name, given)
@@ -72,30 +73,34 @@ def as_numbers(name: str, given: Any) -> Any:
     return list(given) if np.iterable(given) else given
 
 
-def floats(name: str, given: Any) -> np.ndarray[Any, np.dtype[np.float64]]:
-    given = as_numbers(name, given)
+def _as_float64(name: str, given: Any) -> np.ndarray[Any, np.dtype[np.float64]]:
     try:
         numbers = np.asarray(given)
         if numbers.dtype.kind == "O":
             # Fractions, decimals and integers of over 64 bits.
             numbers = np.reshape([float(number) for number in numbers.flat], numbers.shape)
-        numbers = numbers.astype(np.float64, casting="same_kind", copy=False)
+        return numbers.astype(np.float64, casting="same_kind", copy=False)
     except (TypeError, ValueError, OverflowError):
         raise ArgumentTypeError(f"`{name}` takes real numbers, not {given!r}") from None
+
+
+def floats(name: str, given: Any) -> np.ndarray[Any, np.dtype[np.float64]]:
+    is_ready = type(given) is np.ndarray and given.dtype is _FLOAT64
+    numbers = given if is_ready else _as_float64(name, as_numbers(name, given))
     if not all(map(math.isfinite, numbers.ravel().tolist())):
         raise ArgumentError(f"`{name}` holds a number that is not finite")
     return numbers
 
 
 def for_each_axis(name: str, given: Any, rank: int) -> list[float]:
-    if isinstance(given, float) and given == 0:
+    if type(given) is float and math.isfinite(given):
         return [given] * rank
     numbers = floats(name, given)
     if numbers.shape not in [(), (rank,)]:
         raise ArgumentError(
             f"`{name}` is one number, or one for each of the input's {rank} axes, not of shape {numbers.shape}"
         )
-    return [float(numbers)] * rank if numbers.ndim == 0 else list(numbers.tolist())
+    return [float(numbers)] * rank if numbers.ndim == 0 else numbers.tolist()
 
 
 def affine_points(matrix: Any, offset: Any, rank: int, output_rank: int) -> "_native._Points":
@@ -161,7 +166,7 @@ def output_type(output: Any, dtype: np.dtype[Any]) -> np.dtype[Any]:
     except (TypeError, ValueError):
         raise ArgumentTypeError(f"`output` is an array or a type, not {output!r}") from None
     if dtype.kind == "c" and wanted.kind != "c" and not isinstance(output, str):
-        warnings.warn("promoting specified output dtype to complex", stacklevel=5)
+        warn("promoting specified output dtype to complex")
         return np.promote_types(wanted, np.complex64)
     return wanted
 
@@ -243,6 +248,18 @@ class Style:
             source, destination = with_last(source, axes), with_last(destination, axes)
         arrays.call.run(warp, source, destination)
         return arrays.result()
+
+
+def warp_by_matrix(
+    input: AnyArray,
+    output: Any,
+    shape: tuple[int, ...],
+    axes: Sequence[int] | None,
+    style: tuple[int, str, complex, bool],
+    device: Device | str | None,
+    points: "_native._Points",
+) -> AnyArray:
+    return Style(*style).run(Arrays(input, output, shape, device), points, axes)
 
 
 def as_input(input: Any) -> AnyArray:

@@ -7,7 +7,6 @@ They also take arrays of PyTorch, CuPy and JAX, run where the input lies or on `
 """
 
 import math
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,9 +14,10 @@ import numpy as np
 
 from . import _native
 from . import _resampling as _shared
-from ._call import AnyArray, as_array, integer, is_array
+from ._call import AnyArray, as_array, integer, is_array, warn
 from ._devices import Device
 from ._float_mode import in_default_float_mode
+from ._repeats import repeat
 
 __all__ = [
     "affine_transform",
@@ -30,7 +30,6 @@ __all__ = [
 ]
 
 
-@in_default_float_mode
 def map_coordinates(
     input: AnyArray,
     coordinates: AnyArray,
@@ -47,6 +46,17 @@ def map_coordinates(
     >>> map_coordinates([[0.0, 10.0]], [[0], [0.25]], order=1).tolist()
     [2.5]
     """
+    return repeat(_map_coordinates, (input, coordinates), output, ((order, mode, cval, prefilter), device))
+
+
+@in_default_float_mode
+def _map_coordinates(
+    input: AnyArray,
+    coordinates: AnyArray,
+    output: Any,
+    style: tuple[int, str, complex, bool],
+    device: Device | str | None,
+) -> AnyArray:
     input = _shared.as_input(input)
     coordinates = as_array(coordinates)
     _shared.check_coordinates(coordinates, len(input.shape))
@@ -54,7 +64,7 @@ def map_coordinates(
     points = _shared.field_points(
         arrays.call.take("coordinates", coordinates, stays=arrays.call.streams_tiles)
     )
-    return _shared.Style(order, mode, cval, prefilter).run(arrays, points)
+    return _shared.Style(*style).run(arrays, points)
 
 
 @in_default_float_mode
@@ -77,13 +87,12 @@ def affine_transform(
     [10.0, 0.0]
     """
     input = _shared.as_input(input)
-    if output_shape is None:
-        output_shape = output.shape if is_array(output) else input.shape
-    shape = _shared.check_shape("output_shape", output_shape)
-    arrays = _shared.Arrays(input, output, shape, device)
-    return _shared.Style(order, mode, cval, prefilter).run(
-        arrays, _shared.affine_points(matrix, offset, len(input.shape), len(shape))
-    )
+    if output_shape is None and is_array(output):
+        output_shape = output.shape
+    shape = tuple(input.shape) if output_shape is None else _shared.check_shape("output_shape", output_shape)
+    points = _shared.affine_points(matrix, offset, len(input.shape), len(shape))
+    settings = shape, None, (order, mode, cval, prefilter), device
+    return repeat(_shared.warp_by_matrix, (input,), output, settings, points)
 
 
 @in_default_float_mode
@@ -100,10 +109,10 @@ def shift(
 ) -> AnyArray:
     """Moves the input by `shift`: one number, or one for each axis."""
     input = _shared.as_input(input)
-    arrays = _shared.Arrays(input, output, tuple(input.shape), device)
     rank = len(input.shape)
     before = [-distance for distance in _shared.for_each_axis("shift", shift, rank)]
-    return _shared.Style(order, mode, cval, prefilter).run(arrays, (before, [1.0] * rank, [0.0] * rank))
+    settings = tuple(input.shape), None, (order, mode, cval, prefilter), device
+    return repeat(_shared.warp_by_matrix, (input,), output, settings, (before, [1.0] * rank, [0.0] * rank))
 
 
 @in_default_float_mode
@@ -127,10 +136,7 @@ def zoom(
     input = _shared.as_input(input)
     shape = _zoomed_shape(input.shape, zoom)
     if grid_mode and mode in ("constant", "wrap"):
-        warnings.warn(
-            f"It is recommended to use mode = grid-{mode} instead of {mode} when grid_mode is True.",
-            stacklevel=3,
-        )
+        warn(f"It is recommended to use mode = grid-{mode} instead of {mode} when grid_mode is True.")
     # The length of an axis is its side, or from centre to centre one less.
     ends = 0 if grid_mode else 1
     halves = [0.5 if grid_mode else 0.0] * len(shape)
@@ -138,22 +144,20 @@ def zoom(
         (old - ends) / (new - ends) if new != ends else 1.0
         for old, new in zip(input.shape, shape, strict=True)
     ]
-    arrays = _shared.Arrays(input, output, shape, device)
-    return _shared.Style(order, mode, cval, prefilter).run(
-        arrays, (halves, steps, [-half for half in halves])
-    )
+    settings = shape, None, (order, mode, cval, prefilter), device
+    return repeat(_shared.warp_by_matrix, (input,), output, settings, (halves, steps, [-half for half in halves]))
 
 
 def _zoomed_shape(shape: Sequence[int], zoom: Any) -> tuple[int, ...]:
     """Each side is multiplied in its factor's own type, as in SciPy. That decides which way a half rounds."""
     given = _shared.as_numbers("zoom", zoom)
     widened = _shared.for_each_axis("zoom", given, len(shape))
-    factors = given if np.iterable(given) else [given] * len(shape)
+    factors = given if type(given) is not float and np.iterable(given) else [given] * len(shape)
     sides = []
     for side, factor, wide in zip(shape, factors, widened, strict=True):
-        number = np.asarray(factor)[()]
+        number = wide if type(factor) in (int, float) else np.asarray(factor)[()]
         # A narrow integer would wrap around.
-        product = side * (wide if isinstance(number, np.integer | np.bool) else number)
+        product = side * (wide if isinstance(number, (np.integer, np.bool)) else number)
         if math.isinf(product):
             raise _shared.ArgumentError(f"`zoom` overflows: a side of {side} times {factor!r}")
         sides.append(round(product))
@@ -197,10 +201,9 @@ def rotate(
     new_sides = (np.abs(matrix) @ sides + 0.5).astype(int) if reshape else sides
     shape[first], shape[second] = new_sides.tolist()
     offset = (sides - 1) / 2 - matrix @ ((new_sides - 1) / 2)
-    arrays = _shared.Arrays(input, output, tuple(shape), device)
-    return _shared.Style(order, mode, cval, prefilter).run(
-        arrays, (2, np.column_stack([matrix, offset]).tolist()), (first, second)
-    )
+    rows = [[*row, shift] for row, shift in zip(matrix.tolist(), offset.tolist(), strict=True)]
+    settings = tuple(shape), (first, second), (order, mode, cval, prefilter), device
+    return repeat(_shared.warp_by_matrix, (input,), output, settings, (2, rows))
 
 
 def _rotation_matrix(angle: Any) -> np.ndarray[Any, np.dtype[np.float64]]:
@@ -241,7 +244,7 @@ def spline_filter1d(
     rank = len(input.shape)
     if order > 1 and not -rank <= integer("axis", axis) < rank:
         raise np.exceptions.AxisError(axis, rank, "`axis`")
-    return _filter(input, output, [axis % rank] if order > 1 else [], max(order, 2), mode, device)
+    return repeat(_filter, (input,), output, ([axis % rank] if order > 1 else [], max(order, 2), mode, device))
 
 
 @in_default_float_mode
@@ -271,7 +274,7 @@ def spline_filter(
     # SciPy stores each axis's result in the output, so integers are truncated after every axis.
     while dtype.kind in "biu" and len(axes) > 1:
         input = _filter(input, None if output is None else dtype, [axes.pop(0)], order, mode, device)
-    return _filter(input, output, axes, order, mode, device)
+    return repeat(_filter, (input,), output, (axes, order, mode, device))
 
 
 def _filter(
@@ -281,7 +284,7 @@ def _filter(
     source, destination = (_shared.with_last(tensor, axes) for tensor in arrays.take(stays=False))
     call = arrays.call
     _native.spline_filter(
-        call.device._native, call.waits, (source, destination), len(axes), order, _shared.check_mode(mode)
+        call.native, call.waits, (source, destination), len(axes), order, _shared.check_mode(mode)
     )
     call.finish()
     return arrays.result()

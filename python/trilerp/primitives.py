@@ -54,7 +54,7 @@ def _run(
     ]
     tensors = [call.take("the result", result, is_written=True) for result in results]
     source = call.take(name, array)
-    _native.primitive(call.device._native, call.waits, primitive, source, tensors)
+    _native.primitive(call.native, call.waits, primitive, source, tensors)
     call.finish()
     return [of_same_kind(result, array) for result in results]
 

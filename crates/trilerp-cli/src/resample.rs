@@ -79,8 +79,10 @@ impl Stored {
 /// A file's numbers, and the order in which a warp takes their axes.
 pub type Operand<'a> = (&'a Stored, &'a [usize]);
 
-/// Every warp computes its coordinates in `f64`. Tiles keep its buffers small.
-pub const WARP_NEEDS: Needs = Needs { f64: true, wide_atomics: false, buffer_bytes: 0 };
+/// A blend in `f64` runs on a GPU that has none, but more slowly than on the CPU. Tiles keep the buffers small.
+pub fn warp_needs(types: [ops::DataType; 2]) -> Needs {
+    Needs { f64: types.into_iter().any(ops::DataType::needs_f64), ..Needs::default() }
+}
 
 /// Runs warps on the devices that suit them.
 pub struct Runner<'a> {
@@ -114,7 +116,8 @@ impl<'a> Runner<'a> {
             + field.map_or(0, |(field, _)| field.array.bytes.len());
         let work = work.saturating_mul(self.jobs as u32);
         let mut written = std::mem::take(&mut result.array.bytes);
-        self.devices.run_sized(WARP_NEEDS, work, bytes.saturating_mul(self.jobs), |device| {
+        let needs = warp_needs([source.array.layout.ty, result.array.layout.ty]);
+        self.devices.run_sized(needs, work, bytes.saturating_mul(self.jobs), |device| {
             let host = if device.shares_host_memory() { device } else { &planner };
             let tiles = self.tile_bytes.into_iter().fold(Tiles::new(device), Tiles::memory);
             let mut bar = None;

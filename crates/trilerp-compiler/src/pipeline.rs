@@ -39,6 +39,7 @@ const STEPS: &[Step] = &[
     // Unrolling has made more factors constant.
     ("approximate", approximate),
     ("dead-code", dead_code),
+    ("emulate-f64", emulate_f64),
     ("share-loads", share_loads),
     ("merge-checks", merge_checks),
     ("unroll-loads", unroll_loads),
@@ -136,6 +137,13 @@ fn expand(c: &mut Compilation) -> Result<()> {
     Ok(())
 }
 
+fn emulate_f64(c: &mut Compilation) -> Result<()> {
+    if !c.target.has_f64 && c.builtins == Builtins::Engine {
+        c.unit = sampler::emulate_f64(&c.unit)?;
+    }
+    Ok(())
+}
+
 fn share_loads(c: &mut Compilation) -> Result<()> {
     if c.optimizes() {
         c.unit.map_functions(|function| transform::share_loads(&function));
@@ -215,7 +223,10 @@ fn vectorize(c: &mut Compilation) -> Result<()> {
 
 fn coarsen(c: &mut Compilation) -> Result<()> {
     if let Schedule::Regrouped { copies: copies @ 2.., .. } = c.schedule {
-        c.unit.kernel = schedule::coarsen(&legalize::mask_copies(&c.unit.kernel), copies)?;
+        if !matches!(c.target.execution, Execution::Vectors(_)) {
+            c.unit.kernel = legalize::mask_copies(&c.unit.kernel);
+        }
+        c.unit.kernel = schedule::coarsen(&c.unit.kernel, copies)?;
     }
     Ok(())
 }
@@ -281,6 +292,10 @@ impl Entry {
         };
         limits::on_large_stack(|| {
             let lowered = lower::entry_point(self, options, sampler::expand_maths)?;
+            let mut specialization = specialization.clone();
+            specialization.tuning.has_square_vectors =
+                schedule::has_square_vectors(&lowered.unit, lowered.workgroup_size, target, &specialization);
+            let specialization = &specialization;
             let mut compilation =
                 Compilation::new(lowered.unit, lowered.workgroup_size, specialization, target);
             compilation.builtins = self.module().builtins();
@@ -363,6 +378,7 @@ impl<'a> Compilation<'a> {
             _ => Vec::new(),
         };
         let workgroup_size = self.workgroup_size.unwrap_or([1; 3]);
+        let iterations = specialization.tuning.iterations;
         legalize::check_support(&unit, schedule.threads(workgroup_size), argument_bytes, target)?;
         Ok(Program {
             reads_texels: !specialization.tuning.reads_in_rows && loads_texels(&unit),
@@ -371,10 +387,10 @@ impl<'a> Compilation<'a> {
             least_resident_threads,
             tuning: specialization.tuning,
             entry_point: entry.name().to_owned(),
-            inlined_instructions: unit.count_inlined(|_, _| true),
+            inlined_instructions: unit.count_inlined(|_, _| true) * iterations.unwrap_or(1) as usize,
             function: unit.kernel,
             callees: unit.callees,
-            has_own_loops: self.has_own_loops,
+            has_own_loops: self.has_own_loops && iterations.is_none(),
             execution: target.execution,
             varying,
             module: module.clone(),

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::ir::{Argument, Function, ImageField, Span, Unit};
 use crate::log::Message;
+use crate::vector::SQUARE_SIDE;
 use crate::{Error, ErrorKind, Execution, Format, Grid, Module, Result, Target, Tuning};
 
 /// Where one argument lies in a launch's block of arguments.
@@ -65,7 +66,7 @@ pub struct Program {
     pub function: Function,
     /// The functions that stay calls. Each calls only those before it.
     pub callees: Vec<Function>,
-    /// The kernel's instructions, with a callee's counted once for each call.
+    /// The kernel's instructions, with a callee's counted once for each call, and for each [iteration](Tuning::iterations).
     pub inlined_instructions: usize,
     /// The arguments that the code reads.
     pub slots: Vec<ArgumentSlot>,
@@ -223,6 +224,7 @@ impl Program {
             Schedule::Regrouped { threads, axis, copies } => {
                 extent[axis] = extent[axis].div_ceil(copies);
                 let block = match self.execution {
+                    _ if self.tuning.has_square_vectors => square_tile_shape(extent, copies),
                     Execution::Vectors(lanes) => self.tile_shape(threads, extent, axis, lanes),
                     _ => block_shape(occupancy.map_or(threads, |best| self.spread(best, extent)), extent),
                 };
@@ -252,9 +254,8 @@ impl Program {
         // Texels are read at a slant, so there rows must be short enough for the cache to hold the last few.
         let aspect = if self.reads_texels { 1 } else { 16 };
         let invocations = extent.iter().fold(1, |product: u64, &side| product.saturating_mul(side.into()));
-        let threads = (invocations / LEAST_BLOCKS)
-            .max(if self.has_own_loops { lanes.into() } else { 512 })
-            .min(threads.into());
+        let least = if self.has_own_loops { lanes } else { 512 };
+        let threads = (invocations / LEAST_BLOCKS).max(least.into()).min(threads.into());
         let mut block = [1; 3];
         block[along] = lanes;
         for _ in lanes.ilog2()..threads.ilog2() {
@@ -267,6 +268,12 @@ impl Program {
         }
         block
     }
+}
+
+/// A block of square vectors. It is small, since each asks the cache for the texels of the next.
+fn square_tile_shape([width, height, _]: [u32; 3], copies: u32) -> [u32; 3] {
+    let side = |extent: u32, most: u32| extent.clamp(SQUARE_SIDE, most).next_power_of_two();
+    [side(width, 64 / copies), side(height, 32), 1]
 }
 
 /// Shares `threads` among the axes: enough along x for whole cache lines, then as square as the grid allows,

@@ -38,6 +38,11 @@ bitflags::bitflags! {
         /// The same, by summing differences from the middle tap, which also keeps the last bits of smooth data.
         /// That tap's weight must never be small, and a B-spline's is not.
         const SUMS_DIFFERENCES = 128;
+        /// The lanes of a CPU's vector sample the same item: those of a square, or in a slide those of a line, which
+        /// then differ only in x.
+        const LANES_SHARE_ITEM = 256;
+        /// Each value that is stored rounds to a number that the format holds, so it needs no clamp.
+        const HOLDS_EVERY_VALUE = 512;
     }
 }
 
@@ -63,6 +68,8 @@ pub struct TextureState {
     pub layout: TexelLayout,
     /// Whether texels along x are side by side.
     pub packed_rows: bool,
+    /// Whether each of its channels lies apart, with its own numbers along x side by side.
+    pub packed_planes: bool,
     /// Whether a GPU may read a row's taps as the aligned words that hold them. Its rows are then packed, and at
     /// least as long as a filter is wide.
     pub in_words: bool,
@@ -123,6 +130,12 @@ pub struct Tuning {
     pub registers: Option<u32>,
     /// Whether neighbours along a row read neighbouring texels, as they would a buffer.
     pub reads_in_rows: bool,
+    /// The invocations that a thread or a CPU's lane runs side by side: a power of two.
+    pub copies: Option<u32>,
+    /// The most iterations of its own loop, if the launch knows that. It is then no long work for a CPU.
+    pub iterations: Option<u32>,
+    /// Whether a CPU's vector is a square of invocations. The compiler decides that itself.
+    pub has_square_vectors: bool,
     /// Whether some binding spans 2 GiB or more, so that its offsets do not all fit an `i32`.
     pub has_huge_bindings: bool,
     /// Whether all that can stay a call does, as in a very large kernel. Tests use it.

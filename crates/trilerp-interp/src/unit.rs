@@ -59,7 +59,7 @@ impl TextureObject {
                     .try_for_each(|(&word, at)| memory.store(at, bytes.min(4).into(), word.into()))
                     .map(|()| [0; 4])
             }
-            Texel::Load { .. } | Texel::Store { .. } | Texel::Atomic { .. } => None,
+            Texel::Load { .. } | Texel::Store { .. } | Texel::Atomic { .. } | Texel::Window { .. } => None,
         }
     }
 

@@ -56,6 +56,11 @@ impl InstructionSet {
         }
     }
 
+    /// Whether this CPU has AVX-512's permutations of bytes too, as all have from Ice Lake and Zen 4 on.
+    pub fn has_windows(self) -> bool {
+        self == Self::Avx512 && has_x86_features!("avx512vbmi")
+    }
+
     /// What the vector IR may use. `shares_memory` says whether a launch may have several threads.
     pub fn features(self, shares_memory: bool) -> Features {
         let masked_access = match self {
@@ -63,7 +68,8 @@ impl InstructionSet {
             Self::Avx2 => MaskedAccess::Words,
             Self::Baseline => MaskedAccess::Absent,
         };
-        Features { masked_access, converts_all_integers: self == Self::Avx512, shares_memory }
+        let converts_all_integers = self == Self::Avx512;
+        Features { masked_access, converts_all_integers, has_windows: self.has_windows(), shares_memory }
     }
 }
 

@@ -36,7 +36,11 @@ pub fn list_devices(py: Python<'_>) -> Result<Vec<Facts>> {
 }
 
 #[pyclass(frozen, module = "trilerp._native")]
-pub struct Device(trilerp::Device);
+pub struct Device {
+    device: trilerp::Device,
+    /// Another library's CUDA stream, on which its work goes.
+    stream: Option<usize>,
+}
 
 #[pymethods]
 impl Device {
@@ -45,15 +49,21 @@ impl Device {
         if !name.is_some_and(|name| ["cpu", "interp", "checked"].iter().any(|host| name.starts_with(host))) {
             check_not_forked()?;
         }
-        Ok(Self(py.detach(|| name.map_or_else(trilerp::Device::best, trilerp::Device::open))?))
+        let device = py.detach(|| name.map_or_else(trilerp::Device::best, trilerp::Device::open))?;
+        Ok(Self { device, stream: None })
+    }
+
+    /// The same device, with its work on a library's current stream.
+    pub fn on_stream(&self, stream: usize) -> Self {
+        Self { device: self.device.clone(), stream: Some(stream) }
     }
 
     fn facts(&self) -> Facts {
-        facts(self.0.info())
+        facts(self.device.info())
     }
 
     fn is_host(&self) -> bool {
-        self.0.shares_host_memory()
+        self.device.shares_host_memory()
     }
 
     fn cuda_stream(&self) -> Result<usize> {
@@ -92,10 +102,10 @@ impl Device {
 
 impl Device {
     pub fn get(&self) -> Result<&trilerp::Device> {
-        if !self.0.shares_host_memory() {
+        if !self.device.shares_host_memory() {
             check_not_forked()?;
         }
-        Ok(&self.0)
+        Ok(&self.device)
     }
 
     /// Starts work without the GIL, and if `waits`, waits for it. Ctrl-C cancels every launch that it made on the CPU.
@@ -107,7 +117,7 @@ impl Device {
     ) -> Result<()> {
         let device = self.get()?;
         signals::interruptible(py, || {
-            let started = start(device).map(drop);
+            let started = dlpack::on_stream(device, self.stream, || start(device).map(drop));
             // What was started before a failure uses the caller's arrays too, and no stream will be ordered after it.
             if waits || started.is_err() { started.and(signals::wait(device)) } else { started }
         })

@@ -13,6 +13,7 @@ use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 use trilerp::ops::DataType;
+use trilerp::recording::Recording;
 use trilerp::{Buffer, Device};
 
 use crate::error::{Result, invalid};
@@ -54,7 +55,7 @@ impl Drop for Loan {
 pub struct Foreign {
     pub address: u64,
     /// `None` for the host.
-    cuda_index: Option<i32>,
+    pub cuda_index: Option<i32>,
     loan: Arc<Loan>,
 }
 
@@ -220,6 +221,19 @@ pub fn export<'py>(
     Ok(unsafe {
         PyCapsule::new_with_pointer_and_destructor(py, pointer.cast(), LEGACY[0], Some(delete_unless_used))
     }?)
+}
+
+/// `starts` are those of lent arrays with the signature of the recorded ones, which are held until the work ends.
+pub fn replay(recording: &Recording, starts: &[u64], uniforms: &[(&str, &[u8])]) -> Result<()> {
+    // SAFETY: a signature holds each array's layout and alignment, and has none that overlap.
+    Ok(unsafe { recording.replay(starts, uniforms) }.map(drop)?)
+}
+
+/// Runs `work` on a library's current stream, if one is given.
+pub fn on_stream<T>(device: &Device, stream: Option<usize>, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let Some(stream) = stream else { return work() };
+    // SAFETY: a library's current stream is one of the primary context's, and it keeps that stream alive.
+    unsafe { device.on_cuda_stream(with_exposed_provenance_mut(stream), work) }?
 }
 
 /// The streams are DLPack's numbers, which are also the driver's handles.

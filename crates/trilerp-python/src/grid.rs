@@ -79,7 +79,7 @@ impl Grid {
 impl Grid {
     pub fn texture(&self, device: &Device) -> Result<Texture> {
         // The package keeps each device for good, so its address names it.
-        let (mut last, address) = (self.texture.lock(), std::ptr::from_ref(device).addr());
+        let (mut last, address) = (self.texture.lock(), std::ptr::from_ref(device.get()?.info()).addr());
         let texture = match last.take().filter(|(owner, _)| *owner == address) {
             Some((_, texture)) => texture,
             None => device.get()?.sparse_texture(&self.grid)?,

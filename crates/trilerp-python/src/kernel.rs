@@ -1,11 +1,13 @@
 //! Kernels, samplers, and launches.
 
+use std::collections::HashMap;
+
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use trilerp::ops::DataType;
 use trilerp::{
-    Access, BindingKind, DefaultFloatMode, Element, Format, LaunchBuilder, Number, Reading, SampleType, Size,
-    Source, Texture, TextureType, View,
+    Access, BindingKind, DefaultFloatMode, Element, Format, Number, Reading, SampleType, Size, Source,
+    Texture, TextureType, View,
 };
 
 use crate::device::Device;
@@ -32,9 +34,18 @@ impl Sampler {
 }
 
 #[derive(FromPyObject)]
-enum Setting {
+pub enum Setting {
     Integer(i128),
     Float(f64),
+}
+
+impl Setting {
+    pub fn number(&self) -> Number {
+        match *self {
+            Self::Integer(value) => Number::Integer(value),
+            Self::Float(value) => Number::Float(value),
+        }
+    }
 }
 
 #[derive(FromPyObject)]
@@ -48,14 +59,22 @@ enum Argument {
 }
 
 #[pyclass(frozen, module = "trilerp._native")]
-pub struct Kernel(trilerp::Kernel);
+pub struct Kernel(pub trilerp::Kernel, HashMap<String, BindingKind>);
+
+impl Kernel {
+    pub fn kind_of(&self, name: &str) -> Option<&BindingKind> {
+        self.1.get(name)
+    }
+}
 
 #[pymethods]
 impl Kernel {
     #[new]
     fn new(py: Python<'_>, sources: Vec<(String, String)>, entry: Option<&str>) -> Result<Self> {
         let sources = Vec::from_iter(sources.into_iter().map(|(name, text)| Source::new(name, text)));
-        Ok(Self(py.detach(|| trilerp::Kernel::from_sources(&sources, entry))?))
+        let kernel = py.detach(|| trilerp::Kernel::from_sources(&sources, entry))?;
+        let kinds = kernel.bindings().into_iter().map(|binding| (binding.name, binding.kind)).collect();
+        Ok(Self(kernel, kinds))
     }
 
     fn entry(&self) -> &str {
@@ -110,7 +129,9 @@ impl Kernel {
                         written.extend(is_written.then_some(dense));
                         launch
                     }
-                    (Argument::Numbers(numbers), _) => set(launch, name, numbers),
+                    (Argument::Numbers(numbers), _) => {
+                        launch.set(name, Vec::from_iter(numbers.iter().map(Setting::number)))
+                    }
                     _ => return invalid(format!("`{name}` cannot take that")),
                 };
             }
@@ -118,14 +139,6 @@ impl Kernel {
             written.iter().try_for_each(Dense::finish)
         })
     }
-}
-
-fn set(launch: LaunchBuilder, path: &str, numbers: &[Setting]) -> LaunchBuilder {
-    let number = |setting: &Setting| match *setting {
-        Setting::Integer(value) => Number::Integer(value),
-        Setting::Float(value) => Number::Float(value),
-    };
-    launch.set(path, Vec::from_iter(numbers.iter().map(number)))
 }
 
 /// Bytes bind to anything, as in Rust.

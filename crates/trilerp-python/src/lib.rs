@@ -13,7 +13,9 @@ mod float_mode;
 mod grid;
 mod kernel;
 mod primitives;
+mod repeats;
 mod signals;
+mod signature;
 mod tensor;
 mod warp;
 
@@ -27,6 +29,8 @@ mod _native {
         grid::Grid,
         kernel::{Kernel, Sampler},
         primitives::primitive,
+        repeats::Repeats,
+        signature::{Library, note_fork},
         tensor::Tensor,
         warp::{Warp, spline_filter},
     };

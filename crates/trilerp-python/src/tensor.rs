@@ -1,5 +1,7 @@
 //! An array that another library lent, or that lies in a device's own buffer.
 
+use std::ops::Range;
+
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 use trilerp::Buffer;
@@ -152,13 +154,8 @@ impl Dense {
 }
 
 impl Tensor {
-    /// The bytes that it spans, and the number among them at which its first element lies.
-    pub fn span(&self, device: &trilerp::Device) -> Result<(Buffer<u8>, usize)> {
-        let foreign = match &self.memory {
-            Memory::Owned(buffer) => return Ok((buffer.clone(), self.offset as usize)),
-            _ if self.shape.contains(&0) => return Ok((device.zeros(0)?, 0)),
-            Memory::Foreign(foreign) => foreign,
-        };
+    /// The bytes that it spans, counted from its first element, unless it is empty.
+    pub fn reach(&self) -> Option<Range<isize>> {
         let reaches = self
             .shape
             .iter()
@@ -168,15 +165,22 @@ impl Tensor {
             (below.saturating_add(reach.min(0)), above.saturating_add(reach.max(0)))
         });
         let item = self.ty.bytes() as isize;
-        let Some(bytes) =
-            above.checked_sub(below).and_then(|numbers| numbers.checked_add(1)?.checked_mul(item))
-        else {
-            return invalid("its strides reach past the end of memory");
+        above.checked_sub(below)?.checked_add(1)?.checked_mul(item)?;
+        Some(below * item..(above + 1) * item)
+    }
+
+    /// The bytes that it spans, and the number among them at which its first element lies.
+    pub fn span(&self, device: &trilerp::Device) -> Result<(Buffer<u8>, usize)> {
+        let foreign = match &self.memory {
+            Memory::Owned(buffer) => return Ok((buffer.clone(), self.offset as usize)),
+            _ if self.shape.contains(&0) => return Ok((device.zeros(0)?, 0)),
+            Memory::Foreign(foreign) => foreign,
         };
-        Ok((
-            foreign.adopt(device, (self.offset + below) * item, bytes as usize, self.is_writable)?,
-            below.unsigned_abs(),
-        ))
+        let Some(reach) = self.reach() else { return invalid("its strides reach past the end of memory") };
+        let item = self.ty.bytes() as isize;
+        let buffer =
+            foreign.adopt(device, self.offset * item + reach.start, reach.len(), self.is_writable)?;
+        Ok((buffer, (reach.start / item).unsigned_abs()))
     }
 
     /// With its axes reversed, so that x is first.

@@ -8,7 +8,7 @@ use crate::device::Device;
 use crate::error::Result;
 use crate::tensor::{Tensor, data_type, reversed};
 
-enum Points {
+pub enum Points {
     /// `Map::field`
     Field(Tensor),
     /// `Map::matrices`, or `Map::projective_matrices`
@@ -21,7 +21,7 @@ enum Points {
 
 impl Points {
     /// The tuple's length tells the kind, since a failed extraction takes as long as a small warp.
-    fn of(tuple: &Bound<'_, PyTuple>) -> PyResult<Self> {
+    pub fn of(tuple: &Bound<'_, PyTuple>) -> PyResult<Self> {
         match tuple.len() {
             1 => tuple.extract().map(|(points,)| Self::Field(points)),
             3 => tuple.extract().map(|(before, factors, after)| Self::Scaling(before, factors, after)),
@@ -32,6 +32,20 @@ impl Points {
                 tuple.extract().map(|(matrices, are_projective)| Self::Matrices { matrices, are_projective })
             }
         }
+    }
+
+    /// `None` for points that lie in an array.
+    pub fn matrix(&self) -> Result<Option<Map>> {
+        Ok(match self {
+            Self::Scaling(before, factors, after) => {
+                Some(Map::scaling(&reversed(before), &reversed(factors), &reversed(after))?)
+            }
+            Self::Matrix(columns, rows) => {
+                let numbers = rows.iter().rev().flat_map(|row| row.iter().rev().skip(1).chain(row.last()));
+                Some(Map::rectangular(*columns, &Vec::from_iter(numbers.copied()))?)
+            }
+            _ => None,
+        })
     }
 }
 
@@ -115,14 +129,7 @@ impl Warp {
             Points::Matrices { matrices, are_projective: true } => {
                 Map::projective_matrices(matrices.array(device)?)
             }
-            Points::Scaling(before, factors, after) => {
-                Map::scaling(&reversed(before), &reversed(factors), &reversed(after))?
-            }
-            Points::Matrix(columns, rows) => {
-                let row =
-                    |row: &Vec<f64>| Vec::from_iter(row.iter().rev().skip(1).chain(row.last()).copied());
-                Map::rectangular(*columns, &Vec::from_iter(rows.iter().rev().flat_map(row)))?
-            }
+            points => points.matrix()?.expect("the other kinds are matrices"),
         };
         let warp = ops::Warp::new(map).like_scipy(self.order, self.mode, self.cval, self.prefilter);
         Ok(if makes_booleans { warp.rounding(Rounding::TowardZero) } else { warp })

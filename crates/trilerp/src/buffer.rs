@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::driver::{Shape, Site};
 use crate::pool::Allocation;
-use crate::{Device, Error, ErrorKind, Pod, Result, Scalar, f16};
+use crate::{Device, Error, ErrorKind, Pod, Result, Scalar, f16, recording};
 
 /// Copies between devices pass through this much of the host's memory.
 pub(crate) const STAGE_BYTES: u64 = 4 << 20;
@@ -30,6 +30,7 @@ impl Bytes {
     }
 
     pub fn zeroed(device: &Device, len: u64) -> Result<Self> {
+        recording::note_other_work();
         let bytes = Self::new(device, len)?;
         if !bytes.allocation.is_zeroed {
             bytes.clear()?;
@@ -55,15 +56,15 @@ impl Bytes {
     }
 
     pub fn write(&self, data: &[u8]) -> Result<()> {
-        self.transfer(true, |site, extent| self.device.driver().upload(site, extent, data))
+        self.transfer(true, |site, extent| self.device.transfers().upload(site, extent, data))
     }
 
     pub fn read(&self, data: &mut [u8]) -> Result<()> {
-        self.transfer(false, |site, extent| self.device.driver().download(site, extent, data))
+        self.transfer(false, |site, extent| self.device.transfers().download(site, extent, data))
     }
 
     pub fn clear(&self) -> Result<()> {
-        self.transfer(true, |site, _| self.device.driver().clear(site.base, self.len))
+        self.transfer(true, |site, _| self.device.transfers().clear(site.base, self.len))
     }
 
     fn copy_from(&self, source: &Self) -> Result<()> {
@@ -74,7 +75,7 @@ impl Bytes {
             return self.copy_from(&staged);
         }
         self.transfer(true, |site, extent| {
-            self.device.driver().copy(site, Site::packed(source.address, extent), extent)
+            self.device.transfers().copy(site, Site::packed(source.address, extent), extent)
         })
     }
 }
@@ -112,6 +113,11 @@ impl Device {
     /// A buffer that holds a copy of `data`.
     pub fn buffer<T: Pod>(&self, data: &[T]) -> Result<Buffer<T>> {
         Buffer::new(Bytes::holding(self, bytemuck::cast_slice(data))?)
+    }
+
+    /// The same, for a table that no launch writes.
+    pub(crate) fn constant<T: Pod>(&self, data: &[T]) -> Result<Buffer<T>> {
+        Buffer::new(recording::constant(self, bytemuck::cast_slice(data))?)
     }
 
     /// A buffer of `len` zeros.

@@ -63,12 +63,20 @@ macro_rules! engine {
     };
 }
 
+/// A module that finds cells.
+macro_rules! warp {
+    ($($file:literal),+) => { engine!("elementwise.wgsl", "cells.wgsl", "careful.wgsl", $($file),+) };
+}
+
 pub(crate) static WARP_BY_MATRIX: Engine =
-    engine!("elementwise.wgsl", "columns.wgsl", "matrix.wgsl", "cells.wgsl", "warp.wgsl");
+    warp!("columns.wgsl", "fixed.wgsl", "matrix.wgsl", "result.wgsl", "warp.wgsl");
 pub(crate) static WARP_BY_MATRICES: Engine =
-    engine!("elementwise.wgsl", "columns.wgsl", "matrices.wgsl", "cells.wgsl", "warp.wgsl");
-pub(crate) static WARP_BY_FIELD: Engine =
-    engine!("elementwise.wgsl", "field.wgsl", "cells.wgsl", "warp.wgsl");
+    warp!("columns.wgsl", "fixed.wgsl", "matrices.wgsl", "fix_matrices.wgsl", "result.wgsl", "warp.wgsl");
+pub(crate) static WARP_BY_FIELD: Engine = warp!("field.wgsl", "result.wgsl", "warp.wgsl");
+pub(crate) static TABULATE: Engine =
+    warp!("columns.wgsl", "fixed.wgsl", "matrix.wgsl", "table.wgsl", "tabulate.wgsl");
+pub(crate) static SEPARABLE: Engine =
+    engine!("elementwise.wgsl", "table.wgsl", "result.wgsl", "separable.wgsl");
 pub(crate) static SHRINK: Engine = engine!("elementwise.wgsl", "shrink.wgsl");
 pub(crate) static PREFILTER: Engine = engine!("elementwise.wgsl", "spline.wgsl");
 pub(crate) static SAMPLE: Engine = engine!("sample.wgsl");
@@ -92,9 +100,10 @@ mod tests {
     use super::*;
 
     fn modules() -> impl Iterator<Item = &'static BuiltIn> {
-        let engine = [&WARP_BY_MATRIX, &WARP_BY_MATRICES, &WARP_BY_FIELD, &SHRINK, &PREFILTER, &SAMPLE];
+        let warps = [&WARP_BY_MATRIX, &WARP_BY_MATRICES, &WARP_BY_FIELD, &TABULATE, &SEPARABLE];
+        let engine = warps.into_iter().chain([&SHRINK, &PREFILTER, &SAMPLE]);
         let others = [&COPY_TEXELS, &MIPMAPS, &SCAN_U32, &SCAN_I32, &SCAN_F32, &SORT];
-        engine.into_iter().flat_map(|engine| [&engine.f32, &engine.f64]).chain(others)
+        engine.flat_map(|engine| [&engine.f32, &engine.f64]).chain(others)
     }
 
     #[test]

@@ -56,6 +56,8 @@ pub mod nanovdb;
 pub mod ops;
 mod pool;
 pub mod primitives;
+#[doc(hidden)]
+pub mod recording;
 mod size;
 mod table;
 #[doc(hidden)]

@@ -1,4 +1,4 @@
-//! AccessModes for trilerp's own tests and benchmarks to look inside. None of this is stable.
+//! Ways for trilerp's own tests and benchmarks to look inside. None of this is stable.
 
 use std::sync::Arc;
 
@@ -33,6 +33,24 @@ pub fn simulated_gpu_without_pointers() -> Result<Device> {
     let mut target = Target::opencl();
     target.resident_blocks = 16;
     Ok(Device::new(Arc::new(Host::new("simulated-gpu", Options::interpreting(target)?)), None))
+}
+
+/// The same with no `f64`, as Apple's and Intel's GPUs are. `observer` gets each program's OpenCL source.
+pub fn simulated_gpu_without_f64(observer: impl Fn(&str) + Send + Sync + 'static) -> Result<Device> {
+    let mut target = Target::opencl();
+    target.resident_blocks = 16;
+    target.has_f64 = false;
+    let observe = move |program: &Program, _: &[Explanation]| {
+        observer(&back::source(program, &back::OPENCL));
+        Ok(())
+    };
+    let host = Host::new("simulated-gpu", Options::interpreting(target)?);
+    Ok(Device::new(Arc::new(host), Some(Box::new(observe))))
+}
+
+/// Has a map along the axes take the separable path or not, whatever its size.
+pub fn warp_with_separable(warp: crate::ops::Warp, is_separable: bool) -> crate::ops::Warp {
+    warp.separable(is_separable)
 }
 
 /// Has all that can stay a call do so, as it would in a very large kernel.

@@ -41,24 +41,38 @@ impl Shape {
     }
 }
 
+/// The lanes whose relation is sought.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Span {
+    /// So many in a line, which in a regrouped block lies along this axis.
+    Line(u32, Option<usize>),
+    /// All those of a square vector.
+    Square,
+    /// Those in one row of it.
+    RowOfSquare(u32),
+}
+
 struct Analysis<'a> {
     function: &'a Function,
     varying: &'a [bool],
+    span: Span,
     lanes: u32,
-    along: Option<usize>,
     /// `None` until the walk reaches a value. A loop's parameter then starts from its first value's shape.
     shapes: Vec<Option<Shape>>,
     has_changed: bool,
 }
 
-/// The shape of each value. `varying` says which may differ between lanes at all. A regrouped block has whole vectors
-/// `along` one axis.
-pub(crate) fn shapes(function: &Function, varying: &[bool], lanes: u32, along: Option<usize>) -> Vec<Shape> {
+/// The shape of each value. `varying` says which may differ between lanes at all.
+pub(crate) fn shapes(function: &Function, varying: &[bool], span: Span) -> Vec<Shape> {
+    let lanes = match span {
+        Span::Line(lanes, _) | Span::RowOfSquare(lanes) => lanes,
+        Span::Square => 1,
+    };
     let constant = |bits: u64| Shape::Affine { stride: 0, zeros: bits.trailing_zeros().min(32) };
     let mut shapes =
         Vec::from_iter(function.definitions.iter().map(|definition| definition.constant.map(constant)));
     function.parameters.iter().for_each(|parameter| shapes[parameter.index()] = Some(Shape::Varying));
-    let mut analysis = Analysis { function, varying, lanes, along, shapes, has_changed: true };
+    let mut analysis = Analysis { function, varying, span, lanes, shapes, has_changed: true };
     let mut receivers = vec![&[][..]; function.labels as usize];
     while std::mem::take(&mut analysis.has_changed) {
         function.body.walk(&mut |node| match node {
@@ -99,7 +113,14 @@ impl Analysis<'_> {
             |value: Value| self.function.ty(value).is_integer() && self.function.ty(value).bytes() == 4;
         match *op {
             Op::Id(Id::Thread(_)) if varies => Shape::Affine { stride: 1, zeros: self.lanes.ilog2() },
-            Op::Argument(Argument::BlockSize(axis)) if self.along == Some(axis.into()) => {
+            Op::Id(Id::Lane(axis)) => match self.span {
+                Span::Square => Shape::Varying,
+                Span::RowOfSquare(_) if axis == 1 => Shape::UNIFORM,
+                _ => Shape::Affine { stride: 1, zeros: 32 },
+            },
+            Op::Argument(Argument::BlockSize(axis))
+                if self.span == Span::Line(self.lanes, Some(axis.into())) =>
+            {
                 Shape::Affine { stride: 0, zeros: self.lanes.ilog2() }
             }
             Op::Pure(op) => {

@@ -91,16 +91,18 @@ impl Analysis<'_> {
     fn is_source(&self, instruction: &Instruction, has_diverged: bool) -> bool {
         match (instruction.op, self.lanes) {
             (Op::Atomic(..), _)
-            | (Op::Id(Id::Copy), Lanes::Copies)
+            // A vector's copies must come to run the same statements too.
+            | (Op::Id(Id::Copy), Lanes::Copies | Lanes::Vector(_))
             | (Op::Id(Id::Thread(_)), Lanes::Threads) => true,
             // Only a call with no effect may be made once for all lanes.
             (op @ Op::Call(_), _) => op.effect(self.function) != Effect::None,
             (Op::Id(Id::Thread(axis)), Lanes::Vector(along)) => axis == along,
+            (Op::Id(Id::Lane(_)), Lanes::Vector(_) | Lanes::Threads) => true,
             (op, Lanes::Vector(_)) => {
                 let memory = self.function.memory_of(op).map(|id| &self.function.memories[id.index()]);
                 op == Op::Active || memory.is_some_and(|memory| memory.space == Space::Private)
             }
-            (Op::Id(Id::Vector), _) => true,
+            (Op::Id(Id::Vector(_)), Lanes::Threads) => true,
             (Op::Uniform, _) => has_diverged,
             (Op::Any, _) | (_, Lanes::Copies) => false,
             // Another thread may write between two threads' reads.
@@ -113,7 +115,11 @@ impl Analysis<'_> {
         self.found.has_divergent_subgroup_op |=
             matches!(instruction.op, Op::Ballot | Op::Shuffle) && has_diverged;
         let inputs = match (instruction.op, self.lanes) {
-            (Op::Any, _) | (Op::AnyLane | Op::EveryLane | Op::Ballot, Lanes::Vector(_)) => &[],
+            (Op::Any, _) | (Op::AnyLane | Op::EveryLane, Lanes::Copies) => &[],
+            (
+                Op::AnyLane | Op::EveryLane | Op::OfLane(_) | Op::LeastOfLanes | Op::Ballot,
+                Lanes::Vector(_),
+            ) => &[],
             (Op::Uniform, Lanes::Threads | Lanes::Copies) => &instruction.operands[1..],
             _ => &instruction.operands[..],
         };

@@ -12,6 +12,16 @@ fn trilerp_every_lane(condition: bool) -> bool {
     return false;
 }
 
+// An invocation's id is the sum of these two. A CPU's lanes share the first, and the second is a constant for each.
+// On any other device the second is zero.
+fn trilerp_vector_origin() -> vec3u {
+    return vec3u();
+}
+
+fn trilerp_lane() -> vec3u {
+    return vec3u();
+}
+
 // Samples at `texel + fraction`, where texel `i` sits at `i`. The texel is an integer, so no size costs accuracy.
 fn trilerp_sample_f32(t: texture_3d<f32>, s: sampler, texel: vec3i, fraction: vec3f, item: Item) -> vec4f {
     return textureSampleLevel(t, s, vec3f(), 0.0);
@@ -19,6 +29,35 @@ fn trilerp_sample_f32(t: texture_3d<f32>, s: sampler, texel: vec3i, fraction: ve
 
 fn trilerp_sample_f64(t: texture_3d<f32>, s: sampler, texel: vec3i, fraction: vec3<f64>, item: Item) -> vec4<f64> {
     return vec4<f64>(textureSampleLevel(t, s, vec3f(), 0.0));
+}
+
+// What samples along a texture's last axis keep for one another. See sliding.wgsl.
+struct SlicesF32 {
+    first: i32,
+    count: i32,
+    kept: array<vec4f, 13>,
+    sample: vec4f,
+}
+
+struct SlicesF64 {
+    first: i32,
+    count: i32,
+    kept: array<vec4<f64>, 13>,
+    sample: vec4<f64>,
+}
+
+fn trilerp_slide_f32(
+    t: texture_3d<f32>, s: sampler, texel: vec3i, fraction: vec3f, before: SlicesF32, item: Item,
+) -> SlicesF32 {
+    _ = textureSampleLevel(t, s, vec3f(), 0.0);
+    return before;
+}
+
+fn trilerp_slide_f64(
+    t: texture_3d<f32>, s: sampler, texel: vec3i, fraction: vec3<f64>, before: SlicesF64, item: Item,
+) -> SlicesF64 {
+    _ = textureSampleLevel(t, s, vec3f(), 0.0);
+    return before;
 }
 
 fn trilerp_store_f32(t: texture_storage_3d<rgba32float, write>, texel: vec3i, value: vec4f, item: Item) {

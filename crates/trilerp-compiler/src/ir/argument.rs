@@ -34,7 +34,7 @@ pub enum Argument {
     LastItem(u32, u8),
     /// The bytes from one item to the next along that axis. A negative number wraps.
     ItemStride(u32, u8),
-    /// A channel of a sampler's border colour, as the given type.
+    /// A channel of a sampler's border colour, as the given type. A `u64` holds the bits of an `f64`.
     Border(u32, u8, Scalar),
 }
 

@@ -103,8 +103,10 @@ impl Maths {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Id {
-    /// `global_invocation_id`. The grid pass replaces it and the next three.
+    /// `global_invocation_id`. The grid pass replaces it and the next four.
     Global(u8),
+    /// That of the first lane in a CPU's vector. On other devices it is the invocation's own.
+    Origin(u8),
     /// `local_invocation_id`
     Local(u8),
     /// `workgroup_id`
@@ -116,7 +118,9 @@ pub enum Id {
     /// The thread's position in its block.
     Thread(u8),
     /// The position of the first thread in this one's vector.
-    Vector,
+    Vector(u8),
+    /// How far the invocation lies from its [`Origin`](Self::Origin).
+    Lane(u8),
     /// Which of a thread's invocations this is. Coarsening replaces it.
     Copy,
 }
@@ -155,6 +159,11 @@ pub enum Texel {
     Store { bytes: u8, skip: u8, allocation: Argument },
     /// `(offset, word)`: updates an aligned `u32` or `i32` as [`Atomic::Update`] does, and gives nothing.
     Atomic { op: Pure, ty: Scalar, allocation: Argument },
+    /// `(u32 offset, i64 pitch, i32 number)`: gives a word that starts with a texel of up to four bytes, for a CPU with
+    /// windows. All lanes share the window at that offset, which is in range and numbered row by row.
+    /// It has 8 rows of 8 texels, or else one of 128 bytes, or of 64 if a texel is one byte.
+    /// With a `tap` of 0 to 3, the number is the first of two by two texels, and the word is that one's.
+    Window { bytes: u8, rows: u8, tap: Option<u8> },
     /// Gives four words of the texel at `i32` coordinates, clamped.
     Fetch { axes: u8 },
     /// Gives one word of the four clamped texels around an `f32` corner: (0, 1), (1, 1), (1, 0), (0, 0).
@@ -226,6 +235,11 @@ pub enum Op {
     /// True if the operand is true in every lane of a CPU's vector, and false on any other target. It guards a
     /// shortcut with the same result as the other branch, which is taken to be rare.
     EveryLane,
+    /// The `i32` in this lane of a CPU's vector. Like the next, it reads lanes that are switched off, so only a
+    /// shortcut may rest on it.
+    OfLane(u8),
+    /// The least `i32` in a CPU's vector.
+    LeastOfLanes,
     /// `(value, indices)`: the value, which was loaded between two barriers. It is uniform if the indices are.
     Uniform,
     /// The lane's bit of the active mask: true, unless predication has switched the lane off.
@@ -276,6 +290,8 @@ impl Op {
             Self::Texture(op) => op.effect(),
             Self::Pure(_)
             | Self::EveryLane
+            | Self::OfLane(_)
+            | Self::LeastOfLanes
             | Self::Maths(_)
             | Self::Argument(_)
             | Self::Id(_)

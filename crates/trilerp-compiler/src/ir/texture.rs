@@ -9,6 +9,9 @@ use super::{Effect, Pure, Scalar};
 /// The item axes of a batched view.
 pub const ITEM_AXES: usize = 8;
 
+/// The colours that [`TextureKind::Slide`] keeps from one sample to the next. The last is the sample.
+pub const SLICE_COLORS: usize = 14;
+
 /// How a kernel sees a texture's axes.
 ///
 /// ```
@@ -130,6 +133,9 @@ pub enum TextureKind {
     /// `(texel, three fractions, item)`: samples one item of a batched view, where texel `i` sits at `i`.
     /// An item is [`ITEM_AXES`] indices, each of which is clamped to the view.
     SampleItem { sampler: u32 },
+    /// `(texel, three fractions, slices, item)`: the same sample, as the last colour of new slices. Those are two
+    /// `i32` and [`SLICE_COLORS`] colours. See sliding.wgsl.
+    Slide { sampler: u32 },
     /// `(texel, four channels, item)`
     StoreItem,
 }
@@ -140,7 +146,8 @@ impl TextureOp {
         match self.kind {
             TextureKind::Sample { sampler, .. }
             | TextureKind::Gather { sampler, .. }
-            | TextureKind::SampleItem { sampler } => Some(sampler),
+            | TextureKind::SampleItem { sampler }
+            | TextureKind::Slide { sampler } => Some(sampler),
             _ => None,
         }
     }
@@ -164,6 +171,7 @@ impl TextureOp {
             TextureKind::Atomic(_) => &[&texel, &[U32]],
             TextureKind::Measure => &[&[I32]],
             TextureKind::SampleItem { .. } => &[&texel, &[self.channel; 3], &item],
+            TextureKind::Slide { .. } => &[&texel, &[self.channel; 3], &self.gives(), &item],
             TextureKind::StoreItem => &[&texel, &[self.channel; 4], &item],
         };
         [vec![U32; self.slots()], parts.concat()].concat()
@@ -174,6 +182,7 @@ impl TextureOp {
         match self.kind {
             _ if self.effect() == Effect::Writes => Vec::new(),
             TextureKind::Measure => vec![Scalar::U32; 4],
+            TextureKind::Slide { .. } => [&[Scalar::I32; 2][..], &[self.channel; 4 * SLICE_COLORS]].concat(),
             _ => vec![self.channel; 4],
         }
     }

@@ -208,18 +208,22 @@ impl Verifier<'_> {
                     Texel::Load { bytes, .. } => (offset, 0, vec![U32; Texel::words(bytes)]),
                     Texel::Store { bytes, .. } => (offset, Texel::words(bytes), vec![]),
                     Texel::Atomic { .. } => (offset, 1, vec![]),
+                    Texel::Window { .. } => ((U32, 1), 0, vec![U32]),
                     Texel::Fetch { axes } => ((I32, axes.into()), 0, vec![U32; 4]),
                     Texel::Gather { .. } => ((F32, 2), 0, vec![U32; 4]),
                     Texel::Filter { axes } => ((F32, axes.into()), 0, vec![F32; 4]),
                     Texel::StoreTile { axes, bytes } => ((I32, axes.into()), Texel::words(bytes), vec![]),
                 };
-                (signature(&[(Bool, 1), (U64, 1), address, (U32, words)]), gives)
+                let windows = usize::from(matches!(texel, Texel::Window { .. }));
+                let place = [(Scalar::I64, windows), (I32, windows)];
+                (signature(&[(Bool, 1), (U64, 1), address, (U32, words), place[0], place[1]]), gives)
             }
             Op::Barrier => (vec![], vec![]),
             Op::Active => (vec![], vec![Bool]),
             Op::Ballot => (vec![Bool], vec![U32; 2]),
             Op::Shuffle => (vec![U32; 2], vec![U32]),
             Op::Any | Op::AnyLane | Op::EveryLane => (vec![Bool], vec![Bool]),
+            Op::OfLane(_) | Op::LeastOfLanes => (vec![I32], vec![I32]),
             Op::Check(_) => ([Bool].iter().chain(given.iter().skip(1)).copied().collect(), vec![]),
             Op::Uniform => (given.clone(), given.iter().copied().take(1).collect()),
             Op::Call(call) => self.signature(&self.function.calls[call.index()])?,

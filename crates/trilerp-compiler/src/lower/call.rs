@@ -9,8 +9,8 @@ use naga::{Expression, Handle};
 use rustc_hash::FxHashMap;
 
 use super::memory::{Pointer, PointerShape};
-use super::{Lowerer, MAX_SCALARS, Operand, Subject, Temporary};
-use crate::ir::{Builder, Call, Effect, Function, FunctionId, MemoryId, Op, Scalar, Value, Values};
+use super::{Lowerer, Operand, Subject, Temporary};
+use crate::ir::{Builder, Call, Effect, Function, FunctionId, Id, MemoryId, Op, Scalar, Value, Values};
 use crate::{Builtins, Result, limits};
 
 /// What is known of an argument when its function is lowered.
@@ -76,7 +76,7 @@ impl Lowerer<'_> {
         let ty = function.result.as_ref().map(|result| self.ty(result.ty)).transpose()?;
         let returned = result.zip(ty);
         let stored = match &returned {
-            Some((expression, ty)) if ty.scalars > MAX_SCALARS => {
+            Some((expression, ty)) if ty.scalars > self.max_scalars() => {
                 Some(self.temporary(Temporary::Expression(*expression), ty.clone())?)
             }
             _ => None,
@@ -84,6 +84,9 @@ impl Lowerer<'_> {
         let is_engine = self.parsed.builtins == Builtins::Engine;
         let values = if is_engine && name == "trilerp_every_lane" {
             self.b.emit(Op::EveryLane, arguments[0].values()?, &[Scalar::Bool])
+        } else if is_engine && matches!(name, "trilerp_vector_origin" | "trilerp_lane") {
+            let id = if name == "trilerp_lane" { Id::Lane } else { Id::Origin };
+            (0..3).map(|axis| self.b.emit(Op::Id(id(axis)), &[], &[Scalar::U32])[0]).collect()
         } else if is_engine && name.starts_with("trilerp_") {
             self.engine_builtin(&arguments)?
         } else if let Subject::Library = self.subject {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use naga::{Expression, Handle, Literal, RelationalFunction, UnaryOperator};
 
-use super::{Lowerer, MAX_SCALARS, Operand, Subject, fault};
+use super::{Lowerer, Operand, Subject, fault};
 use crate::front::types;
 use crate::ir::{Argument, Pure, Scalar, Value, Values};
 use crate::{Bound, Result, Type};
@@ -96,7 +96,7 @@ impl<'a> Lowerer<'a> {
             E::Compose { ty, ref components } => {
                 let ty = self.ty(ty)?;
                 let parts = components.iter().map(|&part| self.operand(part)).collect::<Result<Vec<_>>>()?;
-                if ty.scalars > MAX_SCALARS {
+                if ty.scalars > self.max_scalars() {
                     return self.compose_in_memory(ty, &parts, handle);
                 }
                 let parts = parts.iter().map(Operand::values).collect::<Result<Vec<_>>>()?;
@@ -248,7 +248,7 @@ impl<'a> Lowerer<'a> {
                 values[before as usize..][..part.scalars as usize].into(),
             ));
         }
-        if ty.scalars > MAX_SELECTED {
+        if ty.scalars > MAX_SELECTED * self.max_scalars() / super::MAX_SCALARS {
             let pointer = self.spill(ty.clone(), &Operand::Data(ty, values), expression)?;
             let part = self.part(&pointer, index)?;
             return self.view(&part);

@@ -6,7 +6,7 @@ use naga::{GlobalVariable, Handle};
 use rustc_hash::FxHashMap;
 
 use super::call::Passed;
-use super::{Lowerer, MAX_SCALARS, Operand, Site, Temporary, fault};
+use super::{Lowerer, Operand, Site, Temporary, fault};
 use crate::ir::{
     Argument, Atomic, Control, Function, Linkage, Memory, MemoryId, Op, Place, PlaceId, Pure, Scalar, Space,
     Step, Unroll, Value, Values,
@@ -110,7 +110,7 @@ impl Lowerer<'_> {
 
     /// Private memory for a place in the current function. Small ones are not shared, so that they can be promoted.
     pub(super) fn temporary(&mut self, temporary: Temporary, ty: Arc<Type>) -> Result<Pointer> {
-        if ty.scalars <= MAX_SCALARS {
+        if ty.scalars <= self.max_scalars() {
             limits::check_private_bytes(ty.size).map_err(|error| self.invalid(error))?;
             let memory = self.b.memory(Memory { space: Space::Private, ty, linkage: Linkage::Local });
             return Ok(self.whole(memory));
@@ -156,7 +156,9 @@ impl Lowerer<'_> {
 
     /// Gives a new variable its first value, or zeros.
     pub(super) fn initialize(&mut self, pointer: &Pointer, value: Option<Operand>) -> Result<()> {
-        if value.is_none() && (pointer.ty.scalars > MAX_SCALARS || *self.space(pointer) == Space::Workgroup) {
+        if value.is_none()
+            && (pointer.ty.scalars > self.max_scalars() || *self.space(pointer) == Space::Workgroup)
+        {
             self.b.emit(Op::Clear(pointer.memory), &[pointer.guard], &[]);
             return Ok(());
         }
@@ -165,7 +167,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn zero(&mut self, ty: Arc<Type>) -> Result<Operand> {
-        if ty.scalars > MAX_SCALARS {
+        if ty.scalars > self.max_scalars() {
             let bytes = self.constant_bytes(&ty)?;
             return Ok(Operand::Stored(self.constant_memory(bytes, ty)));
         }
@@ -352,7 +354,7 @@ impl Lowerer<'_> {
 
     /// The value in memory that will not change while the value is in use.
     pub(super) fn view(&mut self, pointer: &Pointer) -> Result<Operand> {
-        if pointer.ty.scalars > MAX_SCALARS {
+        if pointer.ty.scalars > self.max_scalars() {
             return Ok(Operand::Stored(pointer.clone()));
         }
         let mut values = Values::new();

@@ -235,3 +235,10 @@ impl Operand {
         }
     }
 }
+
+impl Lowerer<'_> {
+    /// The most scalars of a value that is held in registers. The library's are mostly constants, which fold away.
+    fn max_scalars(&self) -> u64 {
+        if let Subject::Library = self.subject { 2 * MAX_SCALARS } else { MAX_SCALARS }
+    }
+}

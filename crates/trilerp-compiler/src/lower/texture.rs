@@ -265,14 +265,17 @@ impl<'a> Lowerer<'a> {
         let rest = arguments[1 + usize::from(sampler.is_some())..].iter().map(Operand::values);
         let rest = rest.map(|values| values.map(|values| &values[..])).collect::<Result<Vec<_>>>()?;
         texture.channel = self.b.ty(rest[1][0]);
-        let [texel, reals, item] = rest[..] else { return Err(fault("an unknown built-in of the engine")) };
+        let [texel, reals, ref slices @ .., item] = rest[..] else {
+            return Err(fault("an unknown built-in of the engine"));
+        };
         self.check_item(texture, item);
         if let Some(BoundResource { binding: sampler, slot, .. }) = sampler {
-            return Ok(self.texture_op(
-                texture,
-                TextureKind::SampleItem { sampler },
-                &[&[slot], texel, reals, item],
-            ));
+            let kind = if slices.is_empty() {
+                TextureKind::SampleItem { sampler }
+            } else {
+                TextureKind::Slide { sampler }
+            };
+            return Ok(self.texture_op(texture, kind, &[&[slot], texel, reals, &slices.concat(), item]));
         }
         self.check_holds(texture, &texel[..texture.ty.dimension.axes()], None)?;
         Ok(self.texture_op(texture, TextureKind::StoreItem, &[texel, reals, item]))

@@ -42,6 +42,7 @@ fn bound(word: &str) -> Bound {
             modes: AccessModes::MEMORY,
             layout: TexelLayout::Whole,
             packed_rows: true,
+            packed_planes: false,
             in_words: false,
             wide: false,
             stacked: false,
@@ -78,7 +79,8 @@ fn outcome(input: &str) -> Result<String, Box<dyn std::error::Error>> {
         [] => Target::INTERPRETER,
         ["cuda"] => Target::cuda(),
         ["opencl"] => Target::opencl(),
-        ["cpu"] => Target::vectors(8),
+        ["cpu"] => Target::vectors(8, false),
+        ["cpu", "windows"] => Target::vectors(16, true),
         ref other => panic!("{other:?} is no target"),
     };
     let mut workgroup_size = [64, 1, 1];

@@ -63,6 +63,7 @@ fn constants() -> String {
         ("CHANNELS", TexelLayout::Channels as u32),
         ("BYTES", TexelLayout::Bytes as u32),
         ("D1", Dimension::D1 as u32),
+        ("D2", Dimension::D2 as u32),
         ("D3", Dimension::D3 as u32),
         ("D2_ARRAY", Dimension::D2Array as u32),
         ("CUBE", Dimension::Cube as u32),

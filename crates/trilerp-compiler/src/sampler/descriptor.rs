@@ -47,6 +47,7 @@ pub(super) const TEXTURE_STATE: Word<TextureState> = &[
     ("sparse", Flag(|state| state.sparse)),
     ("quantized", Flag(|state| state.quantized)),
     ("in_words", Flag(|state| state.in_words)),
+    ("packed_planes", Flag(|state| state.packed_planes)),
 ];
 
 /// What the kernel and the device decide of a texture, so that it is constant even in a table.
@@ -58,6 +59,8 @@ pub(super) struct TextureUse {
     prefers_runs: bool,
     has_lanes: bool,
     has_interior_path: bool,
+    has_windows: bool,
+    has_square_vectors: bool,
     imitates_nvidia: bool,
 }
 
@@ -74,6 +77,8 @@ impl TextureUse {
             has_lanes,
             // A pass along rows loads many texels at one index, and a branch for each would cost more than it saves.
             has_interior_path: has_lanes && !tuning.reads_in_rows,
+            has_windows: has_lanes && target.has_windows && !is_writable,
+            has_square_vectors: tuning.has_square_vectors,
             dimension,
             is_writable,
             in_table,
@@ -95,6 +100,9 @@ pub(super) const TEXTURE_USE: Word<TextureUse> = &[
     ("prefers_runs", Flag(|usage| usage.prefers_runs)),
     ("has_lanes", Flag(|usage| usage.has_lanes)),
     ("has_interior_path", Flag(|usage| usage.has_interior_path)),
+    ("has_windows", Flag(|usage| usage.has_windows)),
+    ("has_square_vectors", Flag(|usage| usage.has_square_vectors)),
+    ("saturates", Flag(|_| true)),
     ("rounds_weights", Flag(|usage| usage.imitates_nvidia)),
 ];
 

@@ -65,7 +65,9 @@ impl<'a> Expansion<'a> {
     fn emit(mut self, operands: &[Value]) -> Result<Values> {
         let (slots, mut operands) = operands.split_at(self.op.slots());
         let mut texture = self.texture(slots[0])?;
-        if let TextureKind::SampleItem { .. } | TextureKind::StoreItem = self.op.kind {
+        if let TextureKind::SampleItem { .. } | TextureKind::Slide { .. } | TextureKind::StoreItem =
+            self.op.kind
+        {
             let item = operands.split_off(operands.len() - ITEM_AXES..).unwrap_or_default();
             texture = self.item_of(&texture, item)?;
         }
@@ -108,6 +110,7 @@ impl<'a> Expansion<'a> {
             }
             TextureKind::Measure => self.call("texture_measures", &[described, operands]),
             TextureKind::SampleItem { .. } => self.call("sample_at_index", &[described, operands]),
+            TextureKind::Slide { .. } => self.call("sample_sliding", &[described, operands]),
         }
     }
 

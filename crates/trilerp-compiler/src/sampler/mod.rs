@@ -10,7 +10,9 @@ mod library;
 pub mod plan;
 mod primitive;
 mod share;
+mod soft_f64;
 
 pub use library::FilterCurve;
 pub(crate) use library::expand_maths;
 pub(crate) use share::expand;
+pub(crate) use soft_f64::emulate_f64;

@@ -33,6 +33,9 @@ pub(crate) enum Primitive {
     StoreTile,
     KeepRolled,
     EveryLane,
+    OfLane,
+    LeastOfLanes,
+    LoadFromWindow,
 }
 
 impl Primitive {
@@ -41,6 +44,9 @@ impl Primitive {
             "load" => Self::Load,
             "load_scattered" => Self::LoadScattered,
             "every_lane" => Self::EveryLane,
+            "of_lane" => Self::OfLane,
+            "least_of_lanes" => Self::LeastOfLanes,
+            "load_from_window" => Self::LoadFromWindow,
             "store" => Self::Store,
             "atomic" => Self::Atomic,
             "fetch" => Self::Fetch,
@@ -68,6 +74,12 @@ impl Primitive {
                 return Ok(Values::new());
             }
             Self::EveryLane => return Ok(b.emit(Op::EveryLane, v, &[Scalar::Bool])),
+            Self::OfLane => return Ok(b.emit(Op::OfLane(known(1)?), &v[..1], &[Scalar::I32])),
+            Self::LeastOfLanes => return Ok(b.emit(Op::LeastOfLanes, v, &[Scalar::I32])),
+            Self::LoadFromWindow => {
+                let tap = Some(known(8)?).filter(|&tap| tap < 4);
+                (Texel::Window { bytes: known(6)?, rows: known(7)?, tap }, &v[1..2], &v[9..], 1)
+            }
             Self::Load | Self::LoadScattered => {
                 let is_scattered = matches!(self, Self::LoadScattered);
                 let (bytes, skip, mutable) = (known(6)?, known(4)?, known(7)? != 0);

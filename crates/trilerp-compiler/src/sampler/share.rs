@@ -90,7 +90,7 @@ fn repeated_operations(unit: &Unit) -> Vec<Uses> {
 }
 
 /// A function of those operands that are no constants, whose body `emit` writes.
-fn function_of(
+pub(super) fn function_of(
     operands: &[Definition],
     emit: impl FnOnce(&mut Builder, &[Value]) -> Result<Values>,
 ) -> Result<Function> {

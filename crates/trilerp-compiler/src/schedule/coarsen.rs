@@ -1,10 +1,12 @@
 //! Runs several invocations in one thread, instruction by instruction, so that all their reads are in flight
 //! before the first write. What they have in common is computed once.
 //!
-//! The function must be predicated for [`Lanes::Copies`], and have no private memory.
+//! The function must be predicated for [`Lanes::Copies`] or for a CPU's vectors, and have no private memory.
 
 use crate::analysis::uniformity::{self, Lanes, Uniformity};
-use crate::ir::{Builder, Control, Function, Id, Instruction, Op, Pure, Region, Statement, Value, Values};
+use crate::ir::{
+    Builder, Control, Function, Id, Instruction, Op, Pure, Region, Scalar, Statement, Value, Values,
+};
 use crate::transform::rewrite::Renaming;
 use crate::{Error, Result};
 
@@ -61,6 +63,15 @@ impl<'a> Coarsener<'a> {
             Op::Id(Id::Copy) => {
                 let numbers: Values = (0..self.copies.len()).map(|copy| self.b.u32(copy as u32)).collect();
                 self.receive(results, &numbers);
+            }
+            // A vote among a vector's lanes now covers those of all its copies.
+            Op::AnyLane | Op::EveryLane => {
+                let join = if *op == Op::AnyLane { Pure::Or } else { Pure::And };
+                let masks = self.spread(operands, operands);
+                let joined =
+                    masks[1..].iter().fold(masks[0], |joined, &mask| self.b.pure(join, &[joined, mask]));
+                let outcome = self.b.emit(*op, &[joined], &[Scalar::Bool]);
+                self.receive(results, &outcome);
             }
             Op::Any => {
                 let masks = self.spread(operands, operands);

@@ -8,12 +8,15 @@ use crate::ir::{
 };
 use crate::program::Schedule;
 use crate::transform::rewrite::{Pass, Renaming};
+use crate::vector::SQUARE_SIDE;
 use crate::{Execution, Grid, Specialization, Target};
 
 type Triple = [Value; 3];
 
 struct Ids {
     global: Triple,
+    origin: Triple,
+    lane: Triple,
     local: Triple,
     workgroup: Triple,
     workgroups: Triple,
@@ -23,6 +26,8 @@ impl Pass for Ids {
     fn instruction(&mut self, names: &mut Renaming, b: &mut Builder, instruction: &Instruction) {
         let (values, axis) = match instruction.op {
             Op::Id(Id::Global(axis)) => (self.global, axis),
+            Op::Id(Id::Origin(axis)) => (self.origin, axis),
+            Op::Id(Id::Lane(axis)) => (self.lane, axis),
             Op::Id(Id::Local(axis)) => (self.local, axis),
             Op::Id(Id::Workgroup(axis)) => (self.workgroup, axis),
             Op::Id(Id::Workgroups(axis)) => (self.workgroups, axis),
@@ -84,7 +89,7 @@ pub(crate) fn place_on_grid(
             if matches!(target.execution, Execution::Vectors(lanes) if workgroup_size[0].is_multiple_of(lanes))
             {
                 // A vector lies in one row, so all its lanes share y and z.
-                let first = id(b, Id::Vector);
+                let first = id(b, Id::Vector(0));
                 b.assume_at_most(first, u64::from(workgroup_size.iter().product::<u32>() - 1));
                 within[1..].copy_from_slice(&unflatten(b, first, size)[1..]);
             }
@@ -96,12 +101,13 @@ pub(crate) fn place_on_grid(
                 true => [0, 1, 2].map(|axis| id(b, Id::Thread(axis))),
                 false => split_thread(b, tile),
             };
-            if copies > 1 {
-                let (copy, copies) = (id(b, Id::Copy), b.u32(copies));
+            if copies > 1 && !matches!(target.execution, Execution::Vectors(_)) {
+                let copy = id(b, Id::Copy);
                 let skipped = b.pure(Pure::Mul, &[copy, tile[axis]]);
                 within[axis] = b.pure(Pure::Add, &[within[axis], skipped]);
-                tile[axis] = b.pure(Pure::Mul, &[tile[axis], copies]);
             }
+            let copies = b.u32(copies);
+            tile[axis] = b.pure(Pure::Mul, &[tile[axis], copies]);
             (tile, within)
         }
     };
@@ -109,23 +115,42 @@ pub(crate) fn place_on_grid(
     let block =
         stride.as_ref().map_or_else(|| [0, 1, 2].map(|axis| id(b, Id::Block(axis))), |stride| stride.block);
     let start = each(b, Pure::Mul, block, tile);
-    let global = each(b, Pure::Add, start, within);
+    let spans = vector_sides(schedule, specialization, target);
+    let (mut first, mut lane) = (within, [b.u32(0); 3]);
+    for axis in (0..3).filter(|&axis| spans[axis] > 1) {
+        (first[axis], lane[axis]) = (id(b, Id::Vector(axis as u8)), id(b, Id::Lane(axis as u8)));
+    }
+    // A vector's copies lie next to one another. `lead` is the first of them.
+    let (mut lead, mut group_spans) = (first, spans);
+    if let Schedule::Regrouped { axis, copies: copies @ 2.., .. } = schedule
+        && spans[axis] > 1
+    {
+        let factors = [first[axis], b.u32(copies)];
+        lead[axis] = b.pure(Pure::Mul, &factors);
+        let factors = [id(b, Id::Copy), b.u32(spans[axis])];
+        let skipped = b.pure(Pure::Mul, &factors);
+        first[axis] = b.pure(Pure::Add, &[lead[axis], skipped]);
+        group_spans[axis] *= copies;
+    }
+    let origin = each(b, Pure::Add, start, first);
+    let (within, global) = match specialization.tuning.has_square_vectors || group_spans != spans {
+        true => (each(b, Pure::Add, first, lane), each(b, Pure::Add, origin, lane)),
+        false => (within, each(b, Pure::Add, start, within)),
+    };
 
     let done = b.open_block();
-    let mut ids = Ids { global, local: within, workgroup: block, workgroups };
-    if let Schedule::Regrouped { axis, .. } = schedule {
+    let mut ids = Ids { global, origin, lane, local: within, workgroup: block, workgroups };
+    if let Schedule::Regrouped { .. } = schedule {
         (ids.local, ids.workgroup) = (each(b, Pure::Rem, global, size), each(b, Pure::Div, global, size));
         // Comparing with what is left of the grid cannot overflow, as `global` can.
         let left = each(b, Pure::Sub, extent, start);
-        let mut tested = within;
-        if matches!(target.execution, Execution::Vectors(lanes) if workgroup_size[axis].is_multiple_of(lanes))
-        {
-            // The grid ends between two vectors, so the first lane speaks for all.
-            tested[axis] = id(b, Id::Vector);
-        }
+        // Where the grid ends between two vectors, the first lane speaks for all.
+        let tested = [0, 1, 2].map(|axis| {
+            if workgroup_size[axis].is_multiple_of(group_spans[axis]) { lead[axis] } else { within[axis] }
+        });
         let [x, y, z] = each(b, Pure::Le, left, tested);
-        let past_xy = b.pure(Pure::Or, &[x, y]);
-        let past = b.pure(Pure::Or, &[past_xy, z]);
+        let past_yz = b.pure(Pure::Or, &[y, z]);
+        let past = b.pure(Pure::Or, &[x, past_yz]);
         b.jump_if(past, done, &[]);
     }
     names.labels[Label::EXIT.index()] = done;
@@ -142,6 +167,17 @@ pub(crate) fn place_on_grid(
     }
     b.jump(Label::EXIT, &[]);
     builder.finish()
+}
+
+/// The invocations of a regrouped kernel that a CPU's vector spans along each axis.
+fn vector_sides(schedule: Schedule, specialization: &Specialization, target: &Target) -> [u32; 3] {
+    match (schedule, target.execution) {
+        _ if specialization.tuning.has_square_vectors => [SQUARE_SIDE, SQUARE_SIDE, 1],
+        (Schedule::Regrouped { axis, .. }, Execution::Vectors(lanes)) => {
+            [0, 1, 2].map(|each| if each == axis { lanes } else { 1 })
+        }
+        _ => [1; 3],
+    }
 }
 
 fn count_workgroups(b: &mut Builder, grid: Grid, workgroup_size: [u32; 3]) -> Triple {

@@ -2,17 +2,27 @@
 
 mod coarsen;
 mod grid;
+mod square_vectors;
 
 pub(crate) use coarsen::coarsen;
 pub(crate) use grid::place_on_grid;
+pub(crate) use square_vectors::has_square_vectors;
 
 use crate::analysis::loops::has_loops;
-use crate::ir::{Op, Scalar, Space, Unit};
+use crate::ir::{Function, Op, Scalar, Space, Unit};
 use crate::program::Schedule;
-use crate::{Execution, Specialization, Target};
+use crate::{Execution, Specialization, Target, Tuning};
 
 /// A thread's copies together should have no more instructions than this, or they run out of registers.
 const COARSENED_INSTRUCTIONS: usize = 1200;
+
+/// The most instructions of a square vector that has a second beside it. Most of them are on rare paths.
+const PAIRED_INSTRUCTIONS: usize = 3000;
+
+fn cooperates(function: &Function) -> bool {
+    function.bytes_in(&Space::Workgroup) > 0
+        || function.body.count(|i| matches!(i.op, Op::Barrier | Op::Active | Op::Ballot | Op::Shuffle)) > 0
+}
 
 /// A kernel whose invocations do not cooperate may be regrouped, since small blocks starve a GPU.
 pub(crate) fn choose(
@@ -21,11 +31,8 @@ pub(crate) fn choose(
     target: &Target,
     specialization: &Specialization,
 ) -> Schedule {
-    let function = &unit.kernel;
-    let cooperates = function.bytes_in(&Space::Workgroup) > 0
-        || function.body.count(|i| matches!(i.op, Op::Barrier | Op::Active | Op::Ballot | Op::Shuffle)) > 0;
     let Some((blocking, workgroup_size)) =
-        target.blocking.zip(workgroup_size).filter(|_| specialization.optimize && !cooperates)
+        target.blocking.zip(workgroup_size).filter(|_| specialization.optimize && !cooperates(&unit.kernel))
     else {
         return Schedule::Workgroups;
     };
@@ -33,18 +40,22 @@ pub(crate) fn choose(
     let is_light = !unit.functions().any(|each| has_loops(&each.body)) && unit.bytes_in(&Space::Private) == 0;
     // An f64 takes two registers and, at best, twice the time.
     let doubles = unit.count_inlined(|each, i| i.results.iter().any(|&value| each.ty(value) == Scalar::F64));
-    let room = if is_light {
-        COARSENED_INSTRUCTIONS / (unit.count_inlined(|_, _| true) + 2 * doubles).max(1)
-    } else {
-        1
-    };
+    let instructions = unit.count_inlined(|_, _| true);
+    let room = if is_light { COARSENED_INSTRUCTIONS / (instructions + 2 * doubles).max(1) } else { 1 };
     // Lanes lie side by side in memory, and a thread's copies as far apart as they can.
     let mut long_axes = (0..3).filter(|&axis| workgroup_size[axis] > 1);
     let axis =
         if let Execution::Vectors(_) = target.execution { long_axes.next() } else { long_axes.next_back() };
+    let copies = match specialization.tuning {
+        _ if unit.bytes_in(&Space::Private) > 0 => 1,
+        Tuning { copies: Some(copies), .. } => copies,
+        // The path from a window's origin to its texels is long, and a second vector fills the wait.
+        Tuning { has_square_vectors: true, .. } if is_light && instructions <= PAIRED_INSTRUCTIONS => 2,
+        _ => blocking.max_coarsening.min(1 << room.max(1).ilog2()),
+    };
     Schedule::Regrouped {
         threads: specialization.tuning.block_threads.unwrap_or(blocking.threads),
         axis: axis.unwrap_or(0),
-        copies: blocking.max_coarsening.min(1 << room.max(1).ilog2()),
+        copies,
     }
 }

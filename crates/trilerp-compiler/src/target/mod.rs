@@ -53,6 +53,8 @@ pub struct Target {
     pub imitates_nvidia: bool,
     /// How a filter loads a row of taps.
     pub row_loads: RowLoads,
+    /// Whether a vector's lanes can pick their taps from [texels in registers](crate::ir::Texel::Window).
+    pub has_windows: bool,
 
     /// How the threads of a block run.
     pub execution: Execution,
@@ -73,7 +75,7 @@ pub struct Target {
     pub has_pointers: bool,
     /// Whether a function may stay a call. If not, all are inlined.
     pub has_calls: bool,
-    /// Whether it computes in `f64`.
+    /// Whether it computes in `f64`. If not, the resampling engine's kernels emulate that, and others are refused.
     pub has_f64: bool,
     /// Whether it has atomics on 64-bit integers.
     pub has_wide_atomics: bool,
@@ -110,6 +112,7 @@ impl Target {
         has_bindless_textures: false,
         imitates_nvidia: false,
         row_loads: RowLoads::PerTap,
+        has_windows: false,
         execution: Execution::Lockstep,
         serializes_threads: false,
         blocking: Some(Blocking { threads: 512, max_coarsening: 1 }),
@@ -134,13 +137,14 @@ impl Target {
         max_argument_bytes: 1 << 20,
     };
 
-    /// A CPU that runs native code, with vectors of so many lanes.
-    pub const fn vectors(lanes: u32) -> Self {
+    /// A CPU that runs native code, with vectors of so many lanes. Windows need 16, and the vector IR's feature.
+    pub const fn vectors(lanes: u32, has_windows: bool) -> Self {
         Self {
             texture_unit: None,
             has_bindless_textures: false,
             imitates_nvidia: false,
             row_loads: RowLoads::Unaligned,
+            has_windows,
             execution: Execution::Vectors(lanes),
             serializes_threads: true,
             blocking: Some(Blocking { threads: 8192, max_coarsening: 1 }),
@@ -174,6 +178,7 @@ impl Target {
             has_bindless_textures: true,
             imitates_nvidia: false,
             row_loads: RowLoads::AlignedWords,
+            has_windows: false,
             execution: Execution::Threads,
             serializes_threads: false,
             blocking: Some(Blocking { threads: 256, max_coarsening: 4 }),
@@ -206,6 +211,7 @@ impl Target {
             has_bindless_textures: true,
             imitates_nvidia: false,
             row_loads: RowLoads::AlignedWords,
+            has_windows: false,
             execution: Execution::Threads,
             serializes_threads: false,
             blocking: Some(Blocking { threads: 256, max_coarsening: 4 }),
@@ -239,6 +245,7 @@ impl Target {
             has_bindless_textures: false,
             imitates_nvidia: false,
             row_loads: RowLoads::AlignedWords,
+            has_windows: false,
             execution: Execution::Threads,
             serializes_threads: true,
             blocking: Some(Blocking { threads: 256, max_coarsening: 4 }),
@@ -271,6 +278,7 @@ impl Target {
             has_bindless_textures: false,
             imitates_nvidia: false,
             row_loads: RowLoads::AlignedWords,
+            has_windows: false,
             execution: Execution::Threads,
             serializes_threads: true,
             blocking: Some(Blocking { threads: 256, max_coarsening: 4 }),

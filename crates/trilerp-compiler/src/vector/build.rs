@@ -166,6 +166,11 @@ impl Builder {
         self.value(Op::Table(self.table_of(lane)), &[], Type::vector(Scalar::U32))
     }
 
+    /// One lane of the table at this position.
+    pub fn entry(&self, table: u32, lane: u32) -> u32 {
+        self.tables.borrow()[table as usize][lane as usize]
+    }
+
     /// A vector that has `k * step` in lane `k`.
     pub fn ramp(&self, step: u32) -> Value {
         self.table(|lane| lane.wrapping_mul(step))
@@ -194,7 +199,23 @@ impl Builder {
         results
     }
 
-    /// The same, with one result.
+    /// Whether an [`emit_shared`](Self::emit_shared) would find its instruction.
+    pub fn has_shared(&self, op: Op, operands: &[Value]) -> bool {
+        let known = self.state.borrow().numbered.get(&(op, operands.into())).cloned();
+        known.is_some_and(|known| self.is_visible(known[0]))
+    }
+
+    /// A load of memory that does not change. It must run here, unless the same one has run already.
+    pub fn emit_shared(&self, op: Op, operands: &[Value], ty: Type) -> Value {
+        let key = (op, Values::from_slice(operands));
+        if !self.has_shared(op, operands) {
+            let results = self.emit(op, operands, &[ty]);
+            self.state.borrow_mut().numbered.insert(key.clone(), results);
+        }
+        self.state.borrow().numbered[&key][0]
+    }
+
+    /// An [`emit_invariant`](Self::emit_invariant) with one result.
     pub fn value(&self, op: Op, operands: &[Value], ty: Type) -> Value {
         self.emit_invariant(op, operands, &[ty])[0]
     }
@@ -227,7 +248,40 @@ impl Builder {
         }
     }
 
-    /// The same, for a value whose lanes are all equal.
+    /// A vector of 32-bit integers whose lane `k` is its lane `source(k)`.
+    pub fn permuted(&self, value: Value, source: impl Fn(u32) -> u32) -> Value {
+        let words = self.bitcast(self.splat(value), Scalar::U32);
+        let moved = self.value(Op::Permute(self.table_of(source)), &[words, words], self.ty(words));
+        self.bitcast(moved, self.ty(value).lane)
+    }
+
+    /// The 32-bit integer in one lane. Where it is a short sum of scalars and tables, no vector is needed for it.
+    pub fn lane_of(&self, value: Value, lane: u32) -> Value {
+        const DEPTH: u32 = 8;
+        self.scalar_form(value, lane, DEPTH)
+            .unwrap_or_else(|| self.first_lane(self.permuted(value, |_| lane)))
+    }
+
+    fn scalar_form(&self, value: Value, lane: u32, depth: u32) -> Option<Value> {
+        use Pure::*;
+        if !matches!(self.ty(value).lane, Scalar::I32 | Scalar::U32) {
+            return None;
+        }
+        if !self.ty(value).is_vector || self.bits(value).is_some() {
+            return Some(self.first_lane(value));
+        }
+        match self.origin(value).filter(|_| depth > 0)? {
+            (Op::Splat, scalar) => Some(scalar[0]),
+            (Op::Table(table), _) => Some(self.u32(self.entry(table, lane))),
+            (Op::Pure(op @ (Add | Sub | Mul | Shl | Bitcast(_))), operands) => {
+                let scalars = operands.iter().map(|&operand| self.scalar_form(operand, lane, depth - 1));
+                Some(self.pure(op, &scalars.collect::<Option<Values>>()?))
+            }
+            _ => None,
+        }
+    }
+
+    /// The [first lane](Self::first_lane) of a value whose lanes are all equal.
     pub fn unsplat(&self, value: Value) -> Value {
         let scalar = self.first_lane(value);
         if scalar != value {
@@ -394,6 +448,7 @@ impl Builder {
         let parameters: Values =
             types.iter().map(|&ty| state.define(Definition { ty, constant: None }, facts.clone())).collect();
         state.function.blocks[block.index()].is_cold = state.cold_regions > 0;
+        state.function.blocks[block.index()].loop_depth = state.preheaders.len();
         state.function.blocks[block.index()].parameters = parameters.to_vec();
         parameters
     }
@@ -496,7 +551,17 @@ impl Builder {
         if let Some(truth) = self.bits(condition) {
             return if truth != 0 { then() } else { otherwise() };
         }
-        let [first, second] = self.branch(condition);
+        self.join_arms(self.branch(condition), then, otherwise_is_rare, otherwise)
+    }
+
+    /// The same, for two blocks to which the code so far goes.
+    pub fn join_arms(
+        &self,
+        [first, second]: [BlockId; 2],
+        then: impl FnOnce() -> Values,
+        otherwise_is_rare: bool,
+        otherwise: impl FnOnce() -> Values,
+    ) -> Values {
         let join = self.block();
         let arm = |block, code: Box<dyn FnOnce() -> Values + '_>| {
             self.open_scope();

@@ -25,6 +25,7 @@ pub(super) fn finish(mut function: Function, order: &[BlockId]) -> Function {
     }
     function.blocks = blocks;
     remove_dead_code(&mut function);
+    super::sink::sink_into_cold_code(&mut function);
     function
 }
 

@@ -8,8 +8,10 @@
 //! [classified](Access), so a back end only selects instructions.
 
 mod build;
+mod dominators;
 mod finish;
 pub mod scratch;
+mod sink;
 mod text;
 mod verify;
 
@@ -19,6 +21,11 @@ pub(crate) use build::Builder;
 pub use verify::verify;
 
 use crate::ir::{Pure, Scalar};
+
+/// The lanes along each side of a square vector.
+pub const SQUARE_SIDE: u32 = 4;
+/// The texels along each side of a square [window](crate::ir::Texel::Window).
+pub const WINDOW_SIDE: u32 = 8;
 
 /// A scalar or a vector that is defined once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -139,6 +146,18 @@ pub enum Op {
     Permute(u32),
     /// `(words, lanes)`: each lane takes the `u32` of the lane that it names, which exists.
     Shuffle,
+    /// `(indices, a, b)`: each lane takes the `u32` that its index names, modulo 32, counting through `a` and then `b`.
+    /// This and the next four need [`Features::has_windows`].
+    PickWords,
+    /// `(indices, a)` or `(indices, a, b)`: the same for each byte, modulo the bytes that there are.
+    PickBytes,
+    /// `(addresses)`: each of 2, 4 or 8 equal parts of a vector starts with so many bytes from its own address.
+    /// Its other bytes are any.
+    LoadPieces(u8),
+    /// `(four addresses, words)`: writes so many bytes from the start of each quarter of a vector.
+    StorePieces(u8),
+    /// `(address)`: says that this memory will soon be read. It need not exist.
+    Prefetch,
     /// The address of the thread's [`scratch`] memory.
     Scratch,
     /// Reads memory, just once.
@@ -158,9 +177,10 @@ pub enum Op {
 impl Op {
     /// Whether it stays though nothing uses its results.
     pub fn has_effect(self) -> bool {
+        use Op::*;
         matches!(
             self,
-            Self::Store(_) | Self::AtomicAdd | Self::CompareExchange | Self::Evaluate(_) | Self::Call(_)
+            Store(_) | StorePieces(_) | Prefetch | AtomicAdd | CompareExchange | Evaluate(_) | Call(_)
         )
     }
 }
@@ -218,6 +238,14 @@ impl Exit {
         }
     }
 
+    fn operands_mut(&mut self) -> &mut [Value] {
+        match self {
+            Self::Jump(_, values) => values,
+            Self::Branch(condition, _) => std::slice::from_mut(condition),
+            Self::Return => &mut [],
+        }
+    }
+
     /// The values that it reads.
     pub fn operands(&self) -> &[Value] {
         match self {
@@ -237,6 +265,8 @@ pub struct Block {
     pub exit: Exit,
     /// Whether it rarely runs.
     pub is_cold: bool,
+    /// The loops around it, but for those that a barrier splits.
+    pub loop_depth: usize,
 }
 
 /// A control-flow graph.
@@ -278,6 +308,8 @@ pub struct Features {
     pub masked_access: MaskedAccess,
     /// Whether it converts between `u32` and floats, and between 64-bit integers and `f64`. All convert `i32`.
     pub converts_all_integers: bool,
+    /// Whether its 16 lanes can [pick](Op::PickWords) their own words and bytes, and lie in memory in pieces.
+    pub has_windows: bool,
     /// Whether other threads may run blocks of the launch at the same time.
     pub shares_memory: bool,
 }

@@ -5,6 +5,7 @@
 //! - Every operation and every access is one that the unit's features allow.
 //! - A jump suits its target's parameters, and nothing else goes where a branch does.
 
+use super::dominators::{immediate_dominators, intervals, predecessors};
 use super::{
     Access, Exit, Function, Instruction, MaskedAccess, Op, Transfer, Type, Unit, Value, is_primitive,
 };
@@ -24,38 +25,6 @@ struct Verifier<'a> {
     index: usize,
 }
 
-/// For each block, the interval that it and those which it dominates take in a walk of the dominator tree.
-fn dominance(predecessors: &[Vec<usize>]) -> Vec<std::ops::Range<usize>> {
-    let mut parents = vec![None; predecessors.len()];
-    parents[0] = Some(0);
-    let mut has_changed = true;
-    while std::mem::take(&mut has_changed) {
-        for block in 1..predecessors.len() {
-            let common = |mut a: usize, mut b: usize| {
-                while a != b {
-                    (a, b) = (a.min(b), parents[a.max(b)].unwrap_or(0));
-                }
-                a
-            };
-            let parent =
-                predecessors[block].iter().copied().filter(|&from| parents[from].is_some()).reduce(common);
-            let parent = parent.map(|parent| parent.min(block - 1));
-            has_changed |= std::mem::replace(&mut parents[block], parent) != parent;
-        }
-    }
-    let mut sizes = vec![1; parents.len()];
-    (1..parents.len()).rev().for_each(|block| sizes[parents[block].unwrap_or(0)] += sizes[block]);
-    let mut starts = vec![0; parents.len()];
-    let mut next_child = vec![1; parents.len()];
-    for block in 1..parents.len() {
-        let parent = parents[block].unwrap_or(0);
-        starts[block] = next_child[parent];
-        next_child[parent] += sizes[block];
-        next_child[block] = starts[block] + 1;
-    }
-    starts.into_iter().zip(sizes).map(|(start, size)| start..start + size).collect()
-}
-
 impl Verifier<'_> {
     fn types(&self, values: &[Value]) -> Vec<Type> {
         values.iter().map(|&value| self.function.ty(value)).collect()
@@ -63,11 +32,8 @@ impl Verifier<'_> {
 
     fn check(&self) -> Result<(), String> {
         let blocks = &self.function.blocks;
-        let mut predecessors = vec![Vec::new(); blocks.len()];
-        for (index, block) in blocks.iter().enumerate() {
-            block.exit.targets().iter().for_each(|target| predecessors[target.index()].push(index));
-        }
-        let dominated = dominance(&predecessors);
+        let predecessors = predecessors(self.function);
+        let dominated = intervals(&immediate_dominators(&predecessors));
         let mut homes = vec![None; self.function.definitions.len()];
         for (index, block) in blocks.iter().enumerate() {
             let read = |homes: &[Option<usize>], values: &[Value]| {
@@ -173,6 +139,14 @@ impl Verifier<'_> {
             (Op::AtomicAdd, [ADDRESS, given @ ..], [old])
             | (Op::CompareExchange, [ADDRESS, _, given @ ..], [old]) => {
                 given == [*old] && matches!(*old, WORD | ADDRESS)
+            }
+            (Op::PickWords | Op::PickBytes, [WORDS, WORDS, WORDS], [WORDS])
+            | (Op::PickBytes, [WORDS, WORDS], [WORDS])
+            | (Op::StorePieces(4 | 8 | 12 | 16), [ADDRESS, ADDRESS, ADDRESS, ADDRESS, WORDS], [])
+            | (Op::Prefetch, [ADDRESS], []) => features.has_windows,
+            (Op::LoadPieces(bytes), addresses, [WORDS]) => {
+                let fits = matches!((addresses.len(), bytes), (2, 16 | 24 | 32) | (4, 4 | 8 | 16) | (8, 8));
+                fits && features.has_windows && addresses.iter().all(|&ty| ty == ADDRESS)
             }
             (Op::Call(callee), [], []) => (callee as usize) < self.index,
             _ => false,

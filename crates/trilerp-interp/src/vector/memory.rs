@@ -16,7 +16,7 @@ const CONSTANTS: u64 = 5 << 60;
 const CANCEL_FLAG: u64 = 6 << 60;
 
 /// What fills the scratch memory that a kernel must write before it relies on it.
-const POISON: u8 = 0xa5;
+pub(super) const POISON: u8 = 0xa5;
 
 pub(super) struct Memories<'a> {
     unit: &'a Unit,
@@ -139,6 +139,7 @@ mod tests {
             features: Features {
                 masked_access: MaskedAccess::Absent,
                 converts_all_integers: false,
+                has_windows: false,
                 shares_memory: false,
             },
             tables: Vec::new(),

@@ -10,10 +10,21 @@ use trilerp_compiler::vector::{Access, Exit, Function, Instruction, Op, Transfer
 use trilerp_compiler::{Error, Result};
 
 use crate::Launch;
-use memory::{Memories, SCRATCH};
+use memory::{Memories, POISON, SCRATCH};
 
 /// The bits of each lane. A scalar has its bits in all of them.
 type Lanes = [u64; 16];
+
+/// Of sixteen words.
+const VECTOR_BYTES: usize = 64;
+
+fn bytes_of(words: Lanes) -> [u8; VECTOR_BYTES] {
+    std::array::from_fn(|byte| words[byte / 4].to_le_bytes()[byte % 4])
+}
+
+fn words_of(bytes: [u8; VECTOR_BYTES]) -> Lanes {
+    std::array::from_fn(|word| u32::from_le_bytes(bytes.as_chunks().0[word]).into())
+}
 
 /// A broken promise.
 type Checked<T> = std::result::Result<T, String>;
@@ -122,6 +133,32 @@ impl Machine<'_> {
                 ensure(b[..count].iter().all(|&from| from < count as u64), "names a lane that there is not")?;
                 each(&|k| a[b[k] as usize])
             }
+            Op::PickWords => each(&|k| [b, c].as_flattened()[a[k] as usize % 32]),
+            Op::PickBytes => {
+                let (sources, count) = ([b, c].map(bytes_of), VECTOR_BYTES * (operands.len() - 1));
+                words_of(bytes_of(a).map(|index| sources.as_flattened()[usize::from(index) % count]))
+            }
+            Op::LoadPieces(length) => {
+                let mut bytes = [POISON; VECTOR_BYTES];
+                for (part, address) in bytes.chunks_mut(VECTOR_BYTES / operands.len()).zip(operands) {
+                    for (byte, address) in part[..length.into()].iter_mut().zip(values[address.index()][0]..)
+                    {
+                        *byte = self.memories.load(address, 1)? as u8;
+                    }
+                }
+                words_of(bytes)
+            }
+            Op::StorePieces(length) => {
+                let bytes = bytes_of(values[operands[4].index()]);
+                for (quarter, address) in bytes.chunks(VECTOR_BYTES / 4).zip(operands) {
+                    for (&byte, address) in quarter[..length.into()].iter().zip(values[address.index()][0]..)
+                    {
+                        self.memories.store(address, 1, byte.into())?;
+                    }
+                }
+                return Ok(());
+            }
+            Op::Prefetch => return Ok(()),
             Op::Scratch => [SCRATCH; 16],
             Op::Load(transfer) => return self.load(transfer, [a, b, c], results, values),
             Op::Store(transfer) => return self.store(transfer, [a, b, c]),

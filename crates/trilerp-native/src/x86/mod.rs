@@ -7,6 +7,7 @@ mod machine;
 mod pool;
 mod select;
 
+use std::cell::Cell;
 use std::fmt::Write;
 
 use iced_x86::{Decoder, DecoderOptions, Formatter, IntelFormatter};
@@ -20,11 +21,15 @@ use pool::Pool;
 
 pub(crate) fn generate(unit: &Unit, cpu: Cpu) -> Result<MachineCode> {
     let pool = Pool::default();
-    let functions =
-        Vec::from_iter(unit.functions.iter().map(|function| select::select(unit, function, cpu, &pool)));
+    let scratch_bytes = Cell::new(select::gather_indices(unit) + scratch::VECTOR_BYTES);
+    let select = |function| select::select(unit, function, cpu, &pool, &scratch_bytes);
+    let functions = Vec::from_iter(unit.functions.iter().map(select));
     let vector = Width::of_vector(4 * unit.lanes);
-    let mut emitter =
-        Emitter::new(pool.into_bytes(), vector, select::gather_indices(unit) + scratch::VECTOR_BYTES);
+    let mut emitter = Emitter::new(
+        pool.into_bytes(),
+        vector,
+        scratch_bytes.get().next_multiple_of(scratch::ALIGNMENT as u32),
+    );
     let first_instruction = emitter.assembler.position();
     for (index, function) in functions.iter().enumerate() {
         emitter.function(function, index + 1 == functions.len())?;

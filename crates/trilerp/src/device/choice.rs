@@ -5,7 +5,7 @@ use crate::DeviceInfo;
 /// What a job is known to need before it is compiled.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Needs {
-    /// It computes in `f64`, as every warp does.
+    /// It computes in `f64`.
     pub f64: bool,
     /// It has atomics of 64 bits.
     pub wide_atomics: bool,

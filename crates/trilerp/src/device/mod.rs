@@ -17,7 +17,7 @@ pub use open::DeviceOptions;
 use crate::driver::{Driver, Shape};
 use crate::launch::{Observer, Programs};
 use crate::pool::{Allocation, KeepAlive, Pool};
-use crate::{Error, MemoryUsage, Result};
+use crate::{Error, MemoryUsage, Result, recording};
 
 /// Somewhere to run kernels: a GPU or the CPU, with one queue of work.
 ///
@@ -76,6 +76,12 @@ impl Device {
         self.0.pool.release_finished()
     }
 
+    /// Keeps `owner` until [`release_adopted`](Self::release_adopted) finds all work so far done.
+    #[doc(hidden)]
+    pub fn hold(&self, owner: impl Send + Sync + 'static) {
+        self.0.pool.hold(Box::new(owner));
+    }
+
     /// How much of its memory trilerp holds.
     pub fn memory_usage(&self) -> MemoryUsage {
         self.0.pool.usage()
@@ -86,12 +92,30 @@ impl Device {
         self.0.pool.trim();
     }
 
+    /// Whether it is a CPU that runs a vector of invocations at a time.
+    pub(crate) fn has_vectors(&self) -> bool {
+        matches!(self.driver().target().execution, trilerp_compiler::Execution::Vectors(_))
+    }
+
     pub(crate) fn driver(&self) -> &Arc<dyn Driver> {
         &self.0.driver
     }
 
+    /// The driver, for a copy or a clear, which no recording repeats.
+    pub(crate) fn transfers(&self) -> &Arc<dyn Driver> {
+        recording::note_other_work();
+        self.driver()
+    }
+
     pub(crate) fn allocate(&self, shape: Shape) -> Result<Arc<Allocation>> {
-        self.0.pool.allocate(shape).map(Arc::new)
+        let allocation = self.0.pool.allocate(shape)?;
+        match shape {
+            Shape::Linear(_) => {
+                recording::note_allocation(allocation.handle..allocation.handle + allocation.bytes())
+            }
+            Shape::Tiled { .. } => recording::note_other_work(),
+        }
+        Ok(Arc::new(allocation))
     }
 
     pub(crate) fn driver_as<T: Driver>(&self) -> Option<&T> {

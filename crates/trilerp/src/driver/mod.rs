@@ -205,6 +205,11 @@ pub(crate) trait Executable: Send + Sync {
     /// Starts a launch, which may have no blocks, and returns a fence behind it.
     fn launch(&self, geometry: &Geometry, arguments: &[u8], timed: bool) -> Result<Arc<dyn Fence>>;
 
+    /// Whether a launch may reach memory of which the driver has not been told.
+    fn takes_raw_addresses(&self) -> bool {
+        false
+    }
+
     fn occupancy(&self) -> Option<Occupancy> {
         None
     }

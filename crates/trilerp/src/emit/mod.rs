@@ -299,7 +299,7 @@ impl Emit {
             (_, Language::Hip) => Target::hip(32, true),
             (_, Language::OpenCl) => Target::opencl(),
             (_, Language::Wgsl) => Target::wgpu(),
-            (_, Language::C) => Target::vectors(C_INSTRUCTION_SET.lanes()),
+            (_, Language::C) => Target::vectors(C_INSTRUCTION_SET.lanes(), false),
             (_, Language::Ir) => Target::INTERPRETER,
         };
         if matches!(self.language, Language::OpenCl | Language::Wgsl) {
@@ -411,6 +411,7 @@ impl Emit {
                 TexelLayout::Channels
             },
             packed_rows: !is_function,
+            packed_planes: false,
             in_words: false,
             wide: is_function,
             stacked: axes == 3 && !tiled && !is_function,

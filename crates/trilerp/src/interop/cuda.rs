@@ -37,9 +37,13 @@ impl DeviceOptions {
 }
 
 impl Device {
+    fn cuda_runtime(&self) -> Result<&Runtime> {
+        let runtime = self.driver_as::<Runtime>().filter(|runtime| runtime.is_cuda());
+        runtime.ok_or_else(|| Error::unsupported(format!("{} is not a `cuda` device", self.info().name)))
+    }
+
     fn cuda_handles(&self) -> Result<[*mut c_void; 2]> {
-        let handles = self.driver_as::<Runtime>().and_then(Runtime::cuda_handles);
-        handles.ok_or_else(|| Error::unsupported(format!("{} is not a `cuda` device", self.info().name)))
+        self.cuda_runtime().map(Runtime::handles)
     }
 
     /// Its `CUcontext`, which is valid for as long as the device lives.
@@ -58,9 +62,18 @@ impl Device {
     /// # Safety
     /// Both must be streams of this device's context.
     pub unsafe fn order_cuda_streams(&self, first: *mut c_void, second: *mut c_void) -> Result<()> {
-        self.cuda_handles()?;
         // SAFETY: the caller's.
-        self.driver_as::<Runtime>().map_or(Ok(()), |runtime| unsafe { runtime.order_streams(first, second) })
+        unsafe { self.cuda_runtime()?.order_streams(first, second) }
+    }
+
+    /// Puts all that `work` starts from this thread on `stream`, in order with the device's other work.
+    ///
+    /// # Safety
+    /// It must be a stream of this device's context.
+    #[doc(hidden)]
+    pub unsafe fn on_cuda_stream<T>(&self, stream: *mut c_void, work: impl FnOnce() -> T) -> Result<T> {
+        // SAFETY: the caller's.
+        unsafe { self.cuda_runtime()?.on_stream(stream, work) }
     }
 
     /// The caller's device memory as a buffer of `len` elements, with no copy.

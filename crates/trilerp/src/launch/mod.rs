@@ -14,7 +14,7 @@ use std::fmt;
 use trilerp_compiler::{BindingKind, SampleFlags, Tuning};
 
 pub use planning::Explanation;
-pub(crate) use programs::{Observer, Programs};
+pub(crate) use programs::{Compiled, Observer, Programs};
 use resolve::Resolved;
 pub(crate) use resolve::fits_inline;
 pub use resource::Resource;
@@ -23,7 +23,7 @@ pub use shape::LaunchShape;
 pub use values::{Number, Value};
 
 use crate::buffer::Bytes;
-use crate::{Buffer, Device, Error, Event, Kernel, Path, Pod, Result, Size};
+use crate::{Buffer, Device, Error, Event, Kernel, Path, Pod, Result, Size, recording};
 
 #[derive(Clone)]
 enum GridSize {
@@ -290,6 +290,7 @@ impl Launch {
                 if *epoch == resolved.epoch {
                     let event = resolved.start(self.timed)?;
                     drop(epoch);
+                    recording::note_launch(&self.device, || resolved.step(&self.kernel));
                     return resolved.print(self.listener.as_ref()).map(|()| event);
                 }
             }

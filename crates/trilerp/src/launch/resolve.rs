@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use trilerp_compiler::descriptor::Image;
-use trilerp_compiler::ir::Argument;
+use trilerp_compiler::ir::{Argument, ImageField};
 use trilerp_compiler::plan::{self, AccessModes};
 use trilerp_compiler::{
     BindingKind, Bound, Builtins, Dimension, Execution, Geometry, Grid, ITEM_AXES, Pair, SampleFlags,
@@ -21,9 +21,10 @@ use crate::buffer::Bytes;
 use crate::driver::{Backing, ViewKind};
 use crate::footprint::Axis;
 use crate::pool::Object;
+use crate::recording::{Pointer, Region, Step};
 use crate::table::Mirror;
 use crate::texture::Placement;
-use crate::{Access, Component, Error, Event, Format, Path, Reading, Result, Table, Texture};
+use crate::{Access, Component, Error, Event, Format, Kernel, Path, Reading, Result, Scalar, Table, Texture};
 
 /// Uniforms travel with the arguments until they add up to this many bytes.
 const MAX_INLINE_BYTES: u64 = 2048;
@@ -47,13 +48,44 @@ pub(super) struct Resolved {
     log: Option<Log>,
     /// What the arguments point to, beside the launch's own resources.
     _passed: Vec<Passed>,
-    _held: Vec<Box<dyn Any + Send + Sync>>,
+    held: Vec<Box<dyn Any + Send + Sync>>,
 }
 
 impl Resolved {
     pub fn start(&self, timed: bool) -> Result<Event> {
         self.mirrors.iter().try_for_each(|mirror| mirror.refresh())?;
         self.compiled.executable.launch(&self.geometry, &self.arguments, timed).map(Event)
+    }
+
+    /// It as a step of a recording, unless it has texture objects, tables, a log or an indirect grid.
+    pub fn step(&self, kernel: &Kernel) -> Option<Step> {
+        let is_plain = self.compiled.executable.takes_raw_addresses()
+            && self.log.is_none()
+            && self.geometry.counts.is_none()
+            && self.held.is_empty();
+        let mut pointers = Vec::new();
+        for slot in &self.compiled.program.slots {
+            let bytes = &self.arguments[slot.offset..][..slot.bytes];
+            match slot.argument {
+                Argument::Address(_) | Argument::Image(_, ImageField::Memory) => pointers.push(Pointer {
+                    offset: slot.offset,
+                    address: bytemuck::pod_read_unaligned(bytes),
+                    region: Region::Unknown,
+                }),
+                Argument::GridAddress
+                | Argument::Image(
+                    _,
+                    ImageField::Raw
+                    | ImageField::Filtered
+                    | ImageField::Wrapping
+                    | ImageField::Surface
+                    | ImageField::Mips,
+                ) if bytes.iter().any(|&byte| byte != 0) => return None,
+                _ => {}
+            }
+        }
+        let (kernel, compiled, arguments) = (kernel.clone(), self.compiled.clone(), self.arguments.clone());
+        is_plain.then_some(Step { kernel, compiled, geometry: self.geometry, arguments, pointers })
     }
 
     pub fn shape(&self) -> LaunchShape {
@@ -186,7 +218,7 @@ impl Launch {
             mirrors,
             log,
             _passed: passed,
-            _held: held,
+            held,
         })
     }
 }
@@ -410,7 +442,10 @@ impl<'a> Resolver<'a> {
                 }
             }
             Argument::Border(index, channel, ty) => match &supplied[index as usize] {
-                Supplied::Sampler(sampler) => Some(ty.encode(sampler.border()[usize::from(channel)])),
+                Supplied::Sampler(sampler) => {
+                    let ty = if ty == Scalar::U64 { Scalar::F64 } else { ty };
+                    Some(ty.encode(sampler.border()[usize::from(channel)]))
+                }
                 _ => None,
             },
             Argument::BufferObject(index, words) => match &supplied[index as usize] {

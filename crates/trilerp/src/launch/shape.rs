@@ -47,6 +47,16 @@ impl LaunchBuilder {
         self.adjust(|launch| launch.tuning.reads_in_rows = true)
     }
 
+    /// See [`Tuning::copies`](trilerp_compiler::Tuning::copies).
+    pub(crate) fn coarsened(self, copies: u32) -> Self {
+        self.adjust(|launch| launch.tuning.copies = Some(copies))
+    }
+
+    /// See [`Tuning::iterations`](trilerp_compiler::Tuning::iterations).
+    pub(crate) fn iterating(self, iterations: u32) -> Self {
+        self.adjust(|launch| launch.tuning.iterations = Some(iterations))
+    }
+
     /// Sets the most registers for each thread, from 32 to 255. Only `cuda` has such a budget.
     ///
     /// By default a long kernel that loops gets 128, so that 512 threads still fit a multiprocessor.

@@ -170,6 +170,27 @@ pub(crate) fn set(
     Ok(index)
 }
 
+impl Kernel {
+    /// The bytes of a uniform whose parts are set as by [`Launch::set`](crate::Launch::set).
+    #[doc(hidden)]
+    pub fn uniform_bytes(&self, parts: &[(String, Vec<Number>)]) -> Option<Vec<u8>> {
+        let (index, _) = split(self, &parts.first()?.0).ok()?;
+        let mut supplied = vec![Supplied::Nothing; self.0.bindings().len()];
+        parts
+            .iter()
+            .try_for_each(|(path, numbers)| set(self, &mut supplied, path, numbers).map(drop))
+            .ok()?;
+        match (supplied.swap_remove(index), &self.0.bindings()[index].kind) {
+            (Supplied::Uniform(uniform), BindingKind::Uniform(ty))
+                if uniform.first_unset(ty, 0).is_none() =>
+            {
+                Some(uniform.bytes)
+            }
+            _ => None,
+        }
+    }
+}
+
 pub(crate) fn set_bytes(
     kernel: &Kernel,
     supplied: &mut [Supplied],

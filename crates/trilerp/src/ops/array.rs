@@ -209,6 +209,16 @@ impl Array {
     }
 }
 
+impl Array {
+    /// An axis as two: the places in a group of `size`, which divides it, and then the groups.
+    pub(super) fn grouped(mut self, axis: usize, size: usize) -> Self {
+        self.shape.insert(axis + 1, self.shape[axis] / size);
+        self.strides.insert(axis + 1, self.strides[axis] * size as isize);
+        self.shape[axis] = size;
+        self
+    }
+}
+
 impl fmt::Debug for Array {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Array({:?} {} on {})", self.shape, self.ty, self.device().info().name)

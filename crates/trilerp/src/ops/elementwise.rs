@@ -85,6 +85,16 @@ impl Grid {
         self.axes.iter().enumerate().filter_map(field).sum()
     }
 
+    /// The invocations along x, y and z.
+    pub fn size(&self) -> [usize; 3] {
+        [self.axes[0].count, self.axes[1].count, product(self.axes[2..].iter().map(|axis| axis.count))]
+    }
+
+    /// How many items of a map's array one launch reaches.
+    pub fn map_items(&self) -> usize {
+        product(self.axes.iter().filter(|axis| axis.map != 0).map(|axis| axis.count))
+    }
+
     /// A bit for each of the kernel's axes along which an operand's items differ.
     fn mask(&self, stride: Stride) -> u32 {
         self.axes.iter().enumerate().map(|(position, axis)| u32::from(stride(axis) != 0) << position).sum()
@@ -116,6 +126,8 @@ pub(super) struct Operand {
     /// The item axis that the kernel indexes itself.
     pub filter_axis: Axis,
     pub flags: SampleFlags,
+    /// Whether an item has more than one axis.
+    pub has_images: bool,
 }
 
 impl Operand {
@@ -134,6 +146,7 @@ impl Operand {
             offset: array.offset * array.ty.bytes(),
             item_strides: (0..array.shape.len()).map(item_stride).collect(),
             filter_axis: Axis::SINGLE,
+            has_images: texel_axes.len() > 1,
             flags: match array.ty {
                 DataType::I64 => SampleFlags::SIGNED_64,
                 DataType::U64 => SampleFlags::UNSIGNED_64,
@@ -170,7 +183,7 @@ pub(super) struct Elementwise {
     pub grid: Grid,
     pub source: Operand,
     pub sampler: Sampler,
-    /// Its texels are a row along the grid's first axis.
+    /// Its texels lie along the grid's first axis, or its first two.
     pub destination: Operand,
     /// The array of a field or of matrices.
     pub map: Option<Operand>,
@@ -183,20 +196,25 @@ impl Elementwise {
         kernel: &Kernel,
         configure: impl Fn(LaunchBuilder) -> LaunchBuilder,
     ) -> Result<Started> {
-        for launch in 1..product(self.grid.host_axes.iter().map(|axis| axis.count)) {
-            configure(self.launch(kernel, launch)?).run()?;
-        }
-        Started::new(configure(self.launch(kernel, 0)?))
+        self.run_each(|number| Ok(configure(self.launch(kernel, number, self.grid.size())?)))
     }
 
-    fn launch(&self, kernel: &Kernel, number: usize) -> Result<LaunchBuilder> {
+    /// Starts the launch that `make` gives for each index of the host's axes.
+    pub fn run_each(&self, make: impl Fn(usize) -> Result<LaunchBuilder>) -> Result<Started> {
+        for number in 1..product(self.grid.host_axes.iter().map(|axis| axis.count)) {
+            make(number)?.run()?;
+        }
+        Started::new(make(0)?)
+    }
+
+    pub fn launch(&self, kernel: &Kernel, number: usize, size: [usize; 3]) -> Result<LaunchBuilder> {
         let grid = &self.grid;
         let mut counts = [1; GRID_AXES];
         counts.iter_mut().zip(&grid.axes).for_each(|(count, axis)| *count = axis.count);
         let destination = self.destination.batch(grid, number, |axis| axis.destination)?;
         let mut launch = destination
             .device()
-            .launch(kernel, [counts[0], counts[1], product(counts[2..].iter().copied())])
+            .launch(kernel, size)
             .set("RANK", grid.axes.len())
             .set("ROWS", if counts[1] > 1 { ROWS } else { 1 })
             .set("counts", counts)

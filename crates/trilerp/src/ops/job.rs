@@ -20,6 +20,8 @@ pub(super) struct Job {
     pub starts: Vec<i64>,
     /// How many of the source's first axes are resampled.
     pub resampled: usize,
+    /// The sides of the whole destination's mapped axes.
+    pub whole_sides: Vec<usize>,
     /// The axis whose channels one invocation must take together.
     pub channel_axis: Option<usize>,
     pub settings: Settings,
@@ -38,6 +40,7 @@ impl Job {
             lines: plan.lines.clone(),
             starts,
             resampled: plan.resampled,
+            whole_sides: plan.whole_sides.clone(),
             channel_axis: plan.joins_channels.then_some(plan.resampled),
             settings: plan.settings,
             real: plan.real,
@@ -140,6 +143,7 @@ impl Job {
         let map = Matrix { rows: vec![(weights, 0.0)], divisor: None, before: vec![0.0; mapped + 1] };
         let mut tile = tile.to_vec();
         tile.push(0..self.source.shape[0]);
+        self.whole_sides.push(self.source.shape[0]);
         let order = Vec::from_iter((0..mapped).chain(order.iter().map(|axis| mapped + axis)));
         self.finish(&Kind::Matrix(map), &tile, &destination.with_axes(&order))
     }

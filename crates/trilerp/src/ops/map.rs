@@ -194,6 +194,13 @@ impl From<Affine> for Map {
 }
 
 impl Kind {
+    pub fn array_mut(&mut self) -> Option<&mut Array> {
+        match self {
+            Self::Field(array) | Self::Matrices { matrices: array, .. } => Some(array),
+            _ => None,
+        }
+    }
+
     pub fn array(&self) -> Option<&Array> {
         match self {
             Self::Field(array) | Self::Matrices { matrices: array, .. } => Some(array),

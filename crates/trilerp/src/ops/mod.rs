@@ -1,7 +1,7 @@
 //! Ready-made operations: resampling with no kernel to write.
 //!
 //! They use **index coordinates**, x first, in which texel `i` sits at `i`, as in SciPy and OpenCV. Coordinates
-//! are `f64`, so they keep sub-texel accuracy at any size. One beyond ±(2³¹ − 128) counts as that limit.
+//! keep sub-texel accuracy at any size, on a device with no `f64` too. One beyond ±(2³¹ − 128) counts as that limit.
 //!
 //! ```
 //! use trilerp::Device;
@@ -20,20 +20,25 @@ mod array;
 mod data_type;
 mod edge;
 mod elementwise;
+mod fixed;
 mod gather;
 mod halves;
 mod job;
 mod line;
 mod map;
+mod pattern;
+mod points;
 mod resample;
 mod sample;
 mod scipy;
+mod separable;
 mod shrink;
 mod spline;
 mod tabulate;
 mod tap_table;
 mod tiles;
 mod warp;
+mod warp_axes;
 mod warp_plan;
 
 pub use affine::Affine;
@@ -45,6 +50,8 @@ pub use scipy::ScipyMode;
 pub use spline::spline_filter;
 pub use tiles::{Part, Tiles};
 pub use warp::{Rounding, Warp};
+#[doc(hidden)]
+pub use {pattern::Pattern, pattern::WarpCall, points::MatrixUniforms};
 
 use crate::{Event, Explanation, LaunchBuilder, Result};
 

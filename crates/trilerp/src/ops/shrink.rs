@@ -39,10 +39,12 @@ impl Pass {
         let destination = Operand::new(&result, &[lanes], job.channel_axis)?;
 
         let device = result.device();
-        let indices = device.buffer(&table.indices)?;
+        let indices = device.constant(&table.indices)?;
         let weights: Resource = match job.real {
-            DataType::F64 => (&device.buffer(&table.weights)?).into(),
-            _ => (&device.buffer(&Vec::from_iter(table.weights.iter().map(|&weight| weight as f32)))?).into(),
+            DataType::F64 => (&device.constant(&table.weights)?).into(),
+            _ => {
+                (&device.constant(&Vec::from_iter(table.weights.iter().map(|&weight| weight as f32)))?).into()
+            }
         };
         let pass = job.pass(source, Address::Clamp, destination, &order, |axis| result.side(axis));
         pass.run(&built_in::SHRINK.blending_in(job.real).kernel("main")?, |launch| {

@@ -141,7 +141,7 @@ impl Pass<'_> {
         let first = self.range.start - job.starts.get(axis).copied().unwrap_or(0);
         let taps = widened(&(first..first + side.next_multiple_of(outputs) as i64), self.radius());
         let indices = Vec::from_iter(taps.map(|tap| line.texel_at(tap).map_or(-1, |texel| texel as i32)));
-        let indices = result.device().buffer(&indices)?;
+        let indices = result.device().constant(&indices)?;
 
         let mut source = job.source_operand(&[lanes], job.channel_axis)?;
         source.filter_along(axis, line.side);

@@ -6,7 +6,7 @@ use trilerp_compiler::FilterCurve;
 
 use super::array::product;
 use super::warp_plan::WarpPlan;
-use super::{Array, DataType, Map, Started};
+use super::{Array, DataType, Map, Started, WarpCall};
 use crate::footprint::Verdict;
 use crate::{Address, Error, Filter, Result, Sampler};
 
@@ -74,6 +74,8 @@ pub(super) struct Settings {
     pub is_scipy: bool,
     /// For each resampled axis, its [`edge::tolerance`](super::edge::tolerance). The plan sets it.
     pub edge_tolerance: [f64; 3],
+    /// For tests: whether a map along the axes takes the separable path, whatever its size.
+    pub is_separable: Option<bool>,
 }
 
 impl Settings {
@@ -135,6 +137,7 @@ impl Warp {
             rounding: Rounding::HalfToEven,
             is_scipy: false,
             edge_tolerance: [0.0; 3],
+            is_separable: None,
         };
         Self { map: map.into(), settings }
     }
@@ -195,6 +198,11 @@ impl Warp {
         self
     }
 
+    pub(crate) fn separable(mut self, is_separable: bool) -> Self {
+        self.settings.is_separable = Some(is_separable);
+        self
+    }
+
     /// Roughly how long it takes one thread of `cpu`, between arrays of these shapes.
     /// See [`Device::name_for_job`](crate::Device::name_for_job).
     #[doc(hidden)]
@@ -211,6 +219,11 @@ impl Warp {
         let _float_mode = crate::DefaultFloatMode::enter();
         let _operation = crate::cancellation::Operation::begin();
         let plan = WarpPlan::new(self, &source.shape, source.ty, &destination.shape, destination.ty)?;
+        crate::recording::note_warp(|| WarpCall {
+            settings: self.settings,
+            source: (source.shape.clone(), source.ty),
+            destination: (destination.shape.clone(), destination.ty),
+        });
         let inputs = || [source].into_iter().chain(self.map.0.array());
         write_apart(inputs(), destination, |destination| plan.run_whole(source, destination))
     }

@@ -37,6 +37,8 @@ pub(super) struct WarpPlan {
     /// How many axes of the source are resampled, and how many of the destination lead to them.
     pub resampled: usize,
     pub mapped: usize,
+    /// The sides of the destination's mapped axes.
+    pub whole_sides: Vec<usize>,
     /// For each of the source's axes.
     pub lines: Vec<Line>,
     /// For each paired axis.
@@ -117,6 +119,11 @@ impl WarpPlan {
                 "alpha, or a value for each channel, needs up to 4 channels, not {channels}"
             )));
         }
+        if !joins_channels {
+            // Any axis may come to be a texel's channels.
+            settings.fill = [settings.fill[0]; 4];
+            settings.sampler = settings.sampler.border_color([settings.sampler.border()[0]; 4]);
+        }
         let source_order =
             Vec::from_iter(resampled.iter().copied().chain(pairs.iter().map(|pair| pair.source)));
         Ok(Self {
@@ -131,6 +138,7 @@ impl WarpPlan {
                 .collect(),
             resampled: resampled.len(),
             mapped: mapped.len(),
+            whole_sides: mapped.iter().map(|&axis| destination[axis]).collect(),
             shrinks: pairs.into_iter().map(|pair| pair.shrink).collect(),
             joins_channels,
             real: if from.needs_f64() || to.needs_f64() { DataType::F64 } else { DataType::F32 },
@@ -198,6 +206,16 @@ impl WarpPlan {
         resampled.chain(paired).collect()
     }
 
+    /// The coefficients of a spline that a tile needs, along each resampled axis.
+    pub fn coefficient_ranges(&self, order: usize, bounds: &Bounds) -> Vec<IndexRange> {
+        let radius = spline::radius(order, self.real);
+        let range = |(axis, &bounds)| match self.settings.is_bounded() {
+            true => self.taps(axis, bounds),
+            false => self.lines[axis].range_for(self.taps(axis, bounds), radius),
+        };
+        bounds.iter().enumerate().map(range).collect()
+    }
+
     pub fn run_whole(&self, source: &Array, destination: &Array) -> Result<Started> {
         let mut source = source.with_axes(&self.source_order);
         let destination = destination.with_axes(&self.destination_order);
@@ -231,12 +249,7 @@ impl WarpPlan {
         });
         shrink::apply(&mut job, &Vec::from_iter(passes))?;
         if let Some(order) = self.settings.prefilter_order() {
-            let radius = spline::radius(order, self.real);
-            let ranges = bounds.iter().enumerate().map(|(axis, &bounds)| match self.settings.is_bounded() {
-                true => self.taps(axis, bounds),
-                false => self.lines[axis].range_for(self.taps(axis, bounds), radius),
-            });
-            spline::apply(&mut job, order, &Vec::from_iter(ranges))?;
+            spline::apply(&mut job, order, &self.coefficient_ranges(order, bounds))?;
             job.stays_inside = self.settings.is_bounded();
         }
         job.finish(map, &tile[..self.mapped], destination)

@@ -192,13 +192,12 @@ impl Pool {
         }
     }
 
-    /// Drops `owner` once all work so far is done.
-    fn defer_release(&self, owner: KeepAlive) {
+    /// Keeps `owner` until all work so far is done.
+    pub fn hold(&self, owner: KeepAlive) {
         match self.driver.fence() {
             Ok(fence) => self.deferred.lock().push_back((fence, owner)),
             Err(_) => self.release_after_draining(owner),
         }
-        self.release_finished();
     }
 
     /// For where no fence can tell. A driver that is short of memory still runs its kernels, so a failure proves
@@ -212,7 +211,11 @@ impl Pool {
     /// Drops the owners of borrowed memory that no work uses any more, and says whether some are left.
     pub fn release_finished(&self) -> bool {
         let mut deferred = self.deferred.lock();
-        let mut statuses = deferred.iter().map(|(fence, _)| fence.is_done()).enumerate();
+        // Work is in order, so a device that keeps up is asked once for all.
+        let is_all_done =
+            deferred.len() > 2 && deferred.back().is_some_and(|(fence, _)| fence.is_done() == Ok(true));
+        let unsure = deferred.iter().take_while(|_| !is_all_done);
+        let mut statuses = unsure.map(|(fence, _)| fence.is_done()).enumerate();
         let (count, is_unknown) = match statuses.find(|(_, status)| *status != Ok(true)) {
             Some((first_pending, Ok(_))) => (first_pending, false),
             Some((_, Err(_))) => (deferred.len(), true),
@@ -259,7 +262,9 @@ impl Drop for Pool {
 impl Drop for Allocation {
     fn drop(&mut self) {
         if let Some(owner) = self.owner.take() {
-            return self.pool.defer_release(owner);
+            self.pool.hold(owner);
+            self.pool.release_finished();
+            return;
         }
         let mut state = self.pool.state.lock();
         state.usage.live_bytes -= self.shape.bytes();

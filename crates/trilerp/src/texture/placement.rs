@@ -216,6 +216,9 @@ impl Placement {
             modes,
             layout,
             packed_rows: loaded().all(|batch| batch.level.strides[0] == format.texel_bytes() as i64),
+            packed_planes: layout == TexelLayout::Planes
+                && self.levels.len() == 1
+                && self.levels[0].strides[0] == format.component().bytes() as i64,
             in_words: self.in_words && layout == TexelLayout::Channels && modes.contains(AccessModes::MEMORY),
             wide: loaded().any(|batch| batch.reached_by_offsets().span() > u32::MAX.into()),
             stacked: self.axes == 3 && !self.is_tiled(),

@@ -26,7 +26,7 @@ fn copy_size(format: Format, [width, height, depth]: [u64; 3]) -> CopySize {
 pub(super) fn copy_whole(device: &Device, to: &Placement, from: &Placement) -> Result<()> {
     let sites = to.site([0; 3]).zip(from.site([0; 3]));
     let (to_site, from_site) = sites.ok_or_else(|| Error::internal("owned storage is not in whole rows"))?;
-    device.driver().copy(to_site, from_site, copy_size(to.format, to.size))
+    device.transfers().copy(to_site, from_site, copy_size(to.format, to.size))
 }
 
 /// Data on the host is packed: channels fastest, then x. `T` may be any plain type, as long as the bytes add up.
@@ -49,7 +49,7 @@ impl Texture {
         let corner = self.check_box(origin, size)?;
         check_bytes(size, self.format(), bytes.len())?;
         let upload =
-            |site| self.device().driver().upload(site, copy_size(self.format(), size.padded(1)), bytes);
+            |site| self.device().transfers().upload(site, copy_size(self.format(), size.padded(1)), bytes);
         self.write_site(corner, upload).unwrap_or_else(|| {
             let staged = View::new(size, self.format()).over(&Bytes::holding(self.device(), bytes)?)?;
             self.crop(origin, size)?.copy_with_kernel(&staged)
@@ -86,7 +86,7 @@ impl Texture {
         placement.allocation.check_use(false).map_err(|error| error.about("the texture"))?;
         match placement.site(corner) {
             Some(site) => {
-                self.device().driver().download(site, copy_size(self.format(), size.padded(1)), bytes)
+                self.device().transfers().download(site, copy_size(self.format(), size.padded(1)), bytes)
             }
             None => self.staged(origin, size)?.read_region_into(self.zero_origin(), size, bytes),
         }
@@ -127,8 +127,9 @@ impl Texture {
         from.allocation.check_use(false).map_err(|error| error.about("the source"))?;
         let apart = !to.allocation.overlaps(&from.allocation);
         if apart && let Some(from_site) = from.site(source_corner) {
-            let copy =
-                |site| self.device().driver().copy(site, from_site, copy_size(self.format(), size.padded(1)));
+            let copy = |site| {
+                self.device().transfers().copy(site, from_site, copy_size(self.format(), size.padded(1)))
+            };
             if let Some(result) = self.write_site(corner, copy) {
                 return result;
             }
@@ -162,7 +163,7 @@ impl Texture {
                     let piece = [row, rows.min(height - y), slices.min(depth - z)];
                     let to =
                         Site { origin: [site.origin[0], site.origin[1] + y, site.origin[2] + z], ..site };
-                    self.device().driver().copy(to, Site::packed(zeros.address, piece), piece)?;
+                    self.device().transfers().copy(to, Site::packed(zeros.address, piece), piece)?;
                 }
             }
             Ok(())

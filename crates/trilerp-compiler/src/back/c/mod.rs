@@ -318,7 +318,14 @@ impl<'a> Printer<'a> {
                     .line(&format!("const u32 {low} = (u32)both_{low}, {high} = (u32)(both_{low} >> 32);"));
             }
             Op::Barrier => return self.out.line("__syncthreads();"),
-            Op::Id(_) | Op::Maths(_) | Op::Texture(_) | Op::AnyLane | Op::EveryLane | Op::Check(_) => {
+            Op::Id(_)
+            | Op::Maths(_)
+            | Op::Texture(_)
+            | Op::AnyLane
+            | Op::EveryLane
+            | Op::OfLane(_)
+            | Op::LeastOfLanes
+            | Op::Check(_) => {
                 unreachable!("{op:?} is replaced before printing")
             }
             _ => return self.guarded(instruction, &texts),

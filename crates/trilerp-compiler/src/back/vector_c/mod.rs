@@ -185,6 +185,9 @@ impl Printer<'_> {
             Op::Table(index) => format!("{{{}}}", table(index)),
             Op::Permute(index) => format!("PERMUTE({all}, {})", table(index)),
             Op::Shuffle => format!("shuffle_lanes({all})"),
+            Op::PickWords | Op::PickBytes | Op::LoadPieces(_) | Op::StorePieces(_) | Op::Prefetch => {
+                unreachable!("C has no windows")
+            }
             Op::Scratch => "scratch".to_owned(),
             Op::Load(transfer) => memory::load(transfer, self.function.ty(results[0]), &texts, block.is_cold),
             Op::Store(transfer) => {

@@ -311,7 +311,14 @@ impl<'a> Printer<'a> {
                 self.out.line(&format!("let {} = {high};", names[1]));
                 format!("({all}[first_lane / 32u] >> (first_lane % 32u)) & {mask}u")
             }
-            Op::Id(_) | Op::Maths(_) | Op::Texture(_) | Op::AnyLane | Op::EveryLane | Op::Check(_) => {
+            Op::Id(_)
+            | Op::Maths(_)
+            | Op::Texture(_)
+            | Op::AnyLane
+            | Op::EveryLane
+            | Op::OfLane(_)
+            | Op::LeastOfLanes
+            | Op::Check(_) => {
                 unreachable!("{op:?} is replaced before printing")
             }
             _ => return self.guarded(instruction, &texts, &names),

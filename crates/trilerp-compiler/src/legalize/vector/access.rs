@@ -39,6 +39,8 @@ pub(super) struct Elements {
     pub is_near: bool,
     /// Whether gathered lanes often turn out to lie side by side, so that it pays to look.
     pub is_often_contiguous: bool,
+    /// Whether the gathered lanes of a square vector lie side by side in each of its rows.
+    pub has_packed_rows: bool,
     /// See [`Access::Gathered`].
     pub prefetches: bool,
     /// Whether a load may be shared, and run anywhere.
@@ -156,6 +158,7 @@ impl Accessor<'_> {
         let b = self.b;
         let Elements { bytes, count, spread, .. } = elements;
         match spread {
+            _ if elements.has_packed_rows && count == 1 && bytes <= 4 => self.load_rows(elements),
             Spread::Uniform => self.load_uniform(elements, as_vectors),
             Spread::Far(_) => self.load_lane_by_lane(elements),
             // Two words move as one number.
@@ -221,7 +224,7 @@ impl Accessor<'_> {
         };
         match self.masked_access() {
             MaskedAccess::Free if b.bits(elements.mask) != Some(1) => masked()[0],
-            _ => b.choose(b.all(elements.mask), whole, true, partial)[0],
+            _ => b.choose_by_lanes(elements.mask, whole, partial)[0],
         }
     }
 
@@ -233,7 +236,7 @@ impl Accessor<'_> {
     }
 
     /// A vector whose lane `k` is the lane and the source that `wanted(k)` names, or any number for `None`.
-    fn permute(&self, sources: &[Value], wanted: impl Fn(u32) -> Option<(usize, u32)>) -> Value {
+    pub(super) fn permute(&self, sources: &[Value], wanted: impl Fn(u32) -> Option<(usize, u32)>) -> Value {
         let b = self.b;
         let mut result = sources[0];
         for (position, &source) in sources.iter().enumerate().skip(usize::from(sources.len() > 1)) {
@@ -288,7 +291,7 @@ impl Accessor<'_> {
         (0..elements.count).map(column).collect()
     }
 
-    fn gather(&self, elements: Elements) -> Values {
+    pub(super) fn gather(&self, elements: Elements) -> Values {
         let b = self.b;
         let (index, scale) = self.indices(elements.spread);
         let elements = self.or_spare(elements, scratch::ZEROS);
@@ -389,6 +392,14 @@ impl Accessor<'_> {
     pub fn store(&self, elements: Elements, values: &[Value]) {
         let b = self.b;
         let Elements { bytes, count, spread, .. } = elements;
+        // Only the low bytes are stored, so they need not be cut out.
+        if let &[value] = values
+            && let Some((Op::Pure(And), operands)) = b.origin(value)
+            && bytes < 3
+            && b.bits(operands[1]) == Some((1 << (8 * bytes)) - 1)
+        {
+            return self.store(elements, &operands[..1]);
+        }
         let choose = |condition, then: &dyn Fn(), is_rare| {
             let then = || {
                 then();
@@ -397,6 +408,7 @@ impl Accessor<'_> {
             b.choose(condition, then, is_rare, || self.scatter(elements, values));
         };
         match spread {
+            _ if elements.has_packed_rows => self.store_rows(elements, values),
             _ if bytes == 3 => self.store_triples(elements, values[0]),
             Spread::Uniform if values.iter().all(|&value| !b.ty(value).is_vector) => {
                 let elements = self.or_spare(elements, scratch::SINK);
@@ -454,7 +466,7 @@ impl Accessor<'_> {
             self.store_three_quarters(b.pure(Or, &[low, high]), address);
             Values::new()
         };
-        b.choose(b.all(elements.mask), packed, true, byte_by_byte);
+        b.choose_by_lanes(elements.mask, packed, byte_by_byte);
     }
 
     fn store_three_quarters(&self, words: Value, address: Value) {
@@ -515,7 +527,7 @@ impl Accessor<'_> {
         };
         match self.masked_access() {
             MaskedAccess::Free if b.bits(elements.mask) != Some(1) => masked(),
-            _ => b.choose(b.all(elements.mask), whole, true, partial),
+            _ => b.choose_by_lanes(elements.mask, whole, partial),
         };
     }
 

@@ -4,6 +4,7 @@
 
 use super::Lowerer;
 use super::access::{Accessor, Elements, Spread};
+use crate::analysis::affine::Shape;
 use crate::ir::Pure::{Add, And, Convert, Eq, Mul, Ne};
 use crate::ir::Scalar::{self, U32, U64};
 use crate::ir::{self, Argument, Atomic, MemoryId, Op, Place, Space, Texel};
@@ -94,6 +95,28 @@ impl Lowerer<'_> {
         (base, spread)
     }
 
+    /// Whether the elements of each row of a square vector lie side by side.
+    fn has_packed_rows(&self, elements: &Elements, terms: &[(ir::Value, u32)]) -> bool {
+        let stride = |shapes: &Vec<Shape>| {
+            let add = |sum: u32, &(index, stride): &(ir::Value, u32)| {
+                Some(sum.wrapping_add(shapes[index.index()].stride()?.wrapping_mul(stride)))
+            };
+            terms.iter().try_fold(0, add)
+        };
+        matches!(elements.spread, Spread::Gathered { .. })
+            && elements.is_near
+            && self.row_shapes.as_ref().and_then(stride) == Some(elements.bytes * elements.count)
+    }
+
+    /// Notes what a square vector changes for an access with these terms.
+    fn in_rows(&self, elements: Elements, terms: &[(ir::Value, u32)]) -> Elements {
+        Elements {
+            has_packed_rows: self.has_packed_rows(&elements, terms),
+            is_often_contiguous: elements.is_often_contiguous && self.row_shapes.is_none(),
+            ..elements
+        }
+    }
+
     fn elements(
         &self,
         op: Op,
@@ -112,6 +135,7 @@ impl Lowerer<'_> {
             count,
             is_near: true,
             is_often_contiguous: false,
+            has_packed_rows: false,
             prefetches: false,
             // What a version assumes does not hold outside it.
             is_invariant: op.may_speculate(self.function)
@@ -138,14 +162,15 @@ impl Lowerer<'_> {
         let (base, spread) = self.spread(guard, b.with(Add, base, place.offset()), &terms, is_near);
         let is_dense = terms.last().is_some_and(|&(_, stride)| stride == bytes * place.width);
         let elements = self.elements(op, guard, base, spread, bytes, place.width);
-        vec![Elements {
+        let elements = Elements {
             is_near,
             is_often_contiguous: is_dense && !matches!(space, Space::Constant(_)),
             is_own: *space == Space::Workgroup,
             is_invariant: elements.is_invariant
                 || is_fixed_load(self.function, op, &[&[guard], indices].concat()),
             ..elements
-        }]
+        };
+        vec![self.in_rows(elements, &terms)]
     }
 
     /// A word of a private variable, or a part of one, which is `start` bytes past what `terms` add up to.
@@ -186,13 +211,17 @@ impl Lowerer<'_> {
         let is_sampled =
             matches!(op, Op::Texel(Texel::Load { mutable: false, .. })) && !self.program.tuning.reads_in_rows;
         let is_wide = is_sampled && bytes > 4;
-        Elements {
+        let is_scattered = matches!(op, Op::Texel(Texel::Load { is_scattered: true, .. }));
+        // A loop down the rows comes back to each only after many others, so no CPU sees that it goes along them.
+        let goes_down_rows = is_scattered && self.program.tuning.iterations.is_some();
+        let elements = Elements {
             offset: skip.into(),
             is_near,
-            is_often_contiguous: !is_wide && !matches!(op, Op::Texel(Texel::Load { is_scattered: true, .. })),
-            prefetches: is_wide && skip == 0,
+            is_often_contiguous: !is_wide && !is_scattered,
+            prefetches: (is_wide || goes_down_rows) && skip == 0,
             ..self.elements(op, guard, base, spread, Texel::word(bytes).bytes, Texel::words(bytes) as u32)
-        }
+        };
+        self.in_rows(elements, &[(offset, 1)])
     }
 
     /// A value as the unsigned integer that memory holds. It is a scalar if all lanes have the same.

@@ -9,8 +9,11 @@ mod calls;
 mod conditions;
 mod float_range;
 mod idle_vectors;
+mod lane_tests;
 mod memory;
+mod rows;
 mod versioning;
+mod window;
 
 use std::cell::{Cell, RefCell};
 
@@ -20,11 +23,13 @@ use calls::Frame;
 use rustc_hash::FxHashMap;
 use versioning::Assumptions;
 
-use crate::analysis::affine::{Shape, shapes};
+use crate::analysis::affine::{Shape, Span, shapes};
 use crate::ir::Pure::{Add, Eq, Le, Lt, Ne};
 use crate::ir::Scalar::{self, U32, U64};
 use crate::ir::{self, Argument, Construct, Control, Id, Jump, Label, Node, Op, Region, Space, Statement};
-use crate::vector::{self, Access, BlockId, Builder, Features, Transfer, Type, Unit, Value, Values, scratch};
+use crate::vector::{
+    self, Access, BlockId, Builder, Features, SQUARE_SIDE, Transfer, Type, Unit, Value, Values, scratch,
+};
 use crate::{Error, Program, Result};
 
 /// Every place in scratch memory then fits a 32-bit displacement.
@@ -72,6 +77,8 @@ struct Lowerer<'a> {
     frames: &'a [Frame],
     frame: Option<&'a Frame>,
     shapes: Vec<Shape>,
+    /// In a square vector, how the lanes of each row are related.
+    row_shapes: Option<Vec<Shape>>,
     is_used: Vec<bool>,
     origins: Vec<Option<&'a ir::Instruction>>,
     assumptions: RefCell<Assumptions>,
@@ -155,6 +162,8 @@ fn lower_function<'a>(
             Space::Inline(_) | Space::Buffer { .. } => 0,
         };
     }
+    let is_square = program.tuning.has_square_vectors;
+    let shapes = |span| shapes(function, &program.varying[index], span);
     let mut lowerer = Lowerer {
         program,
         function,
@@ -163,7 +172,8 @@ fn lower_function<'a>(
         allocator,
         frames,
         frame: frames.get(index),
-        shapes: shapes(function, &program.varying[index], lanes, program.regrouped_along()),
+        shapes: shapes(if is_square { Span::Square } else { Span::Line(lanes, program.regrouped_along()) }),
+        row_shapes: is_square.then(|| shapes(Span::RowOfSquare(SQUARE_SIDE))),
         is_used: used_values(function),
         variables,
         vectors,
@@ -228,7 +238,12 @@ impl<'a> Lowerer<'a> {
                 .map_or(b.u32(1), |offset| b.load_invariant(Type::scalar(U32), b.scratch(), offset)),
             None => b.u32(self.program.threads()),
         };
-        b.count_to(side, if inner.is_empty() { b.lanes } else { 1 }, |thread| {
+        let step = match (&self.row_shapes, inner.len()) {
+            (Some(_), ..2) => SQUARE_SIDE,
+            (None, 0) => b.lanes,
+            _ => 1,
+        };
+        b.count_to(side, step, |thread| {
             self.thread[axis].set(thread);
             self.each_vector(inner);
         });
@@ -393,17 +408,19 @@ impl<'a> Lowerer<'a> {
             Control::If(condition) => {
                 let join = b.block();
                 set_target(join);
-                let is_shortcut =
-                    self.origins[condition.index()].is_some_and(|each| each.op == Op::EveryLane);
+                let shortcut = self.origins[condition.index()].filter(|each| each.op == Op::EveryLane);
                 let condition = self.held(*condition);
                 let progress = is_split.then(|| self.progress());
                 match b.bits(condition).filter(|_| !is_split) {
                     Some(truth) => self.region(&regions[usize::from(truth == 0)]),
                     None => {
-                        let [then, otherwise] = b.branch(condition);
+                        let [then, otherwise] = match shortcut {
+                            Some(test) if !is_split => b.branch_on_every_lane(self.operand(test.operands[0])),
+                            _ => b.branch(condition),
+                        };
                         b.start(then, &[]);
                         self.region(&regions[0]);
-                        b.rarely(is_shortcut, || {
+                        b.rarely(shortcut.is_some(), || {
                             b.start(otherwise, &[]);
                             progress.into_iter().for_each(|progress| self.proceed(|| progress));
                             self.region(&regions[1]);
@@ -460,14 +477,24 @@ impl<'a> Lowerer<'a> {
             Op::Id(Id::Block(axis)) => {
                 b.load_invariant(word, b.scratch(), scratch::BLOCK + 4 * u32::from(axis))
             }
-            Op::Id(Id::Thread(axis)) => self.thread[usize::from(axis)].get(),
-            Op::Id(Id::Vector) => self.thread[self.program.regrouped_along().unwrap_or(0)].get(),
+            Op::Id(Id::Thread(axis) | Id::Vector(axis)) => self.thread[usize::from(axis)].get(),
+            Op::Id(Id::Lane(_)) if self.row_shapes.is_none() => b.u32(0),
+            Op::Id(Id::Lane(axis)) => {
+                b.table(|lane| [lane % SQUARE_SIDE, lane / SQUARE_SIDE][usize::from(axis)])
+            }
             Op::Barrier | Op::Any => match self.split(operands.first().map(|&vote| self.operand(vote))) {
                 Some(outcome) => outcome,
                 None => return,
             },
             Op::AnyLane => self.any_lane(operands[0]),
             Op::EveryLane => b.all(self.operand(operands[0])),
+            Op::OfLane(lane) => b.permuted(self.operand(operands[0]), |_| lane.into()),
+            Op::LeastOfLanes => (0..b.lanes.ilog2()).fold(self.vector(operands[0]), |least, bit| {
+                b.pure(ir::Pure::Min, &[least, b.permuted(least, |lane| lane ^ 1 << bit)])
+            }),
+            Op::Texel(ir::Texel::Window { bytes, rows, tap }) => {
+                self.window(bytes.into(), rows.into(), tap, &operands[1..])
+            }
             Op::Ballot => {
                 self.define(results[1], b.u32(0));
                 b.mask_bits(self.operand(operands[0]))

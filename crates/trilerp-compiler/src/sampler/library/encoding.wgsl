@@ -140,9 +140,11 @@ fn encode(t: Texture, given: Color) -> Bits {
     var lowest = Real(0.0);
     if t.is_signed {
         lowest = select(-largest - 1.0, Real(-1.0), t.normalized);
-        value = select(Color(), value, value == value);
+        value = select(Color(), value, (value == value) | vec4(!t.saturates));
     }
-    value = clamp(value, Color(lowest), Color(highest));
+    if t.saturates {
+        value = clamp(value, Color(lowest), Color(highest));
+    }
     if (t.bytes < 4u) & !REAL_IS_F64 {
         return Bits(bitcast<vec4u>(fma(vec4f(value), vec4(f32(scale)), vec4(INTEGER_BIAS))), vec4u());
     }

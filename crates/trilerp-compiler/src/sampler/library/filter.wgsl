@@ -16,6 +16,7 @@ struct Footprint {
     corner: vec2f,
     gathers: bool,
     run: Run,
+    window: Window,
     leaves: Leaves,
     // Whether some address mode repeats or mirrors.
     is_periodic: bool,
@@ -96,11 +97,26 @@ fn tap_bits(t: Texture, taps: Footprint, step: vec3i, which: i32) -> Bits {
         return gather_texel(t, taps.corner + shift, step.xy & vec2(1));
     }
     let at = texel_of(taps, step);
-    if taps.run.length > 0 {
-        return read_in_run(t, taps.run, at, step);
-    }
     if t.sparse {
         return read_among(t, taps.leaves, step, at, taps.is_periodic);
+    }
+    if !t.packed_planes {
+        return read_tap(t, taps, at, step);
+    }
+    var bits: Bits;
+    for (var channel = 0u; channel < t.channels; channel++) {
+        let own = read_tap(plane_of(t, channel), taps, at, step);
+        bits = with_channel(bits, channel, vec2(own.low.x, own.high.x));
+    }
+    return bits;
+}
+
+fn read_tap(t: Texture, taps: Footprint, at: vec3i, step: vec3i) -> Bits {
+    if taps.window.rows > 0 {
+        return read_in_window(t, taps.window, at, step);
+    }
+    if taps.run.length > 0 {
+        return read_in_run(t, taps.run, at, step);
     }
     return read_dense(t, at);
 }
@@ -206,11 +222,15 @@ fn sum_taps(t: Texture, s: Sampler, taps: Footprint, weights: CellWeights, test:
     return total;
 }
 
-fn blend_taps(t: Texture, s: Sampler, cell: Cell, taps: Footprint, test: Test) -> Color {
+fn weights_at(t: Texture, s: Sampler, cell: Cell) -> CellWeights {
     let kinds = select(vec3(NEAREST), vec3(s.kind), t.blended);
-    let weights = CellWeights(
+    return CellWeights(
         weights_of(kinds.x, cell.x.fraction), weights_of(kinds.y, cell.y.fraction), weights_of(kinds.z, cell.z.fraction),
     );
+}
+
+fn blend_taps(t: Texture, s: Sampler, cell: Cell, taps: Footprint, test: Test) -> Color {
+    let weights = weights_at(t, s, cell);
     var total: Color;
     if has_flag(s.flags, SUMS_DIFFERENCES) {
         total = sum_differences(t, s, taps, weights);
@@ -219,6 +239,11 @@ fn blend_taps(t: Texture, s: Sampler, cell: Cell, taps: Footprint, test: Test) -
     } else {
         total = sum_taps(t, s, taps, weights, test, Color(-0.0));
     }
+    return finished(t, s, taps, total, test);
+}
+
+// The sample whose taps sum to `total`.
+fn finished(t: Texture, s: Sampler, taps: Footprint, total: Color, test: Test) -> Color {
     let is_outside = is_border(taps, vec3i(), width_of(s.kind));
     if test.enabled {
         return select(total, passes_test(s, test.reference, s.border.x), is_outside);
@@ -229,6 +254,9 @@ fn blend_taps(t: Texture, s: Sampler, cell: Cell, taps: Footprint, test: Test) -
 fn sample_cell(t: Texture, s: Sampler, cell: Cell, test: Test) -> Color {
     if hardware_blends(t, s, cell) {
         return with_missing_channels(t, blend_in_hardware(t, s, cell));
+    }
+    if has_square_window(t, s) & !s.in_table {
+        return with_missing_channels(t, blend_by_window(t, s, cell, test));
     }
     if has_interior_path(t, s) {
         return with_missing_channels(t, blend_by_region(t, s, cell, test));

@@ -30,11 +30,14 @@ fn sum_keeping_constants(t: Texture, s: Sampler, taps: Footprint, weights: CellW
     return select(total, middle, total == flat);
 }
 
+fn finite_or_zero(value: Color) -> Color {
+    const LARGEST_F32 = 0x1.fffffep127;
+    return select(Color(), value, abs(value) <= Color(LARGEST_F32));
+}
+
 // Each row starts from minus the middle tap, so in smooth data the sums are small, and so are their errors.
 fn sum_differences(t: Texture, s: Sampler, taps: Footprint, weights: CellWeights) -> Color {
-    const LARGEST_F32 = 0x1.fffffep127;
-    let middle = middle_tap(t, s, taps);
-    let base = select(Color(), middle, abs(middle) <= Color(LARGEST_F32));
+    let base = finite_or_zero(middle_tap(t, s, taps));
     let residue = sum_flat_row(s, weights.x, base, -base);
     return base - (residue - sum_taps(t, s, taps, weights, Test(), -base));
 }

@@ -11,8 +11,11 @@ fn has_interior_path(t: Texture, s: Sampler) -> bool {
 fn is_interior(t: Texture, s: Sampler, first: vec3i, width: i32) -> bool {
     var reach = vec3(width);
     if reads_runs(t, s) {
-        let texel = t.bytes * t.channels;
+        let texel = t.bytes * plane_of(t, 0u).channels;
         reach.x = i32((padded_bytes(texel * u32(width)) + texel - 1u) / texel);
+    }
+    if width == 1 {
+        return all((vec3u(first) < vec3u(t.image.size)) | !t.blended);
     }
     // From -1 up, no first tap that is itself in range can make the difference overflow.
     let last = max(t.image.size - reach, vec3(-1));
@@ -40,6 +43,27 @@ fn blend_by_region(t: Texture, s: Sampler, cell: Cell, test: Test) -> Color {
         color = blend_taps(t, s, cell, interior_footprint(t, s, first, width), test);
     } else {
         color = blend_anywhere(t, s, cell, test);
+    }
+    return color;
+}
+
+// Tries a window inside the texture, and then one at an edge or past it.
+fn blend_by_window(t: Texture, s: Sampler, cell: Cell, test: Test) -> Color {
+    let first = first_tap(t, cell, 2);
+    let inner = window_around_anchor(first.xy);
+    var color: Color;
+    if device_every_lane(holds_in_order(t, inner)) {
+        var taps = interior_footprint(t, s, first, 2);
+        taps.window = inner;
+        color = blend_taps(t, s, cell, taps, test);
+    } else {
+        var taps = footprint_of(t, s, cell, 2);
+        taps.window = window_over(taps);
+        if device_every_lane(holds_taps(taps.window, taps)) {
+            color = blend_taps(t, s, cell, taps, test);
+        } else {
+            color = blend_by_region(t, s, cell, test);
+        }
     }
     return color;
 }

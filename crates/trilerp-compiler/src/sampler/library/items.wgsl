@@ -18,11 +18,12 @@ fn item_of(first: Texture, shift: u64, last_shift: u64, step: u64, flags: u32) -
     t.image.memory = t.image.memory + shift + last_shift - odd_bytes;
     t.image.origin += step + odd_bytes;
     t.is_signed |= has_flag(flags, SIGNED_64);
+    t.saturates = !has_flag(flags, HOLDS_EVERY_VALUE);
     t.is_float &= !has_flag(flags, SIGNED_64 | UNSIGNED_64);
     return t;
 }
 
-fn sample_at_index(t: Texture, s: Sampler, texel: vec3i, fraction: vec3<Real>) -> Color {
+fn cell_at_index(t: Texture, s: Sampler, texel: vec3i, fraction: vec3<Real>) -> Cell {
     let size = t.image.size;
     let width = width_of(s.kind);
     var cell = Cell(locate_index(texel.x, fraction.x, size.x, width, s.address.x), on_texel(0), on_texel(0));
@@ -32,5 +33,9 @@ fn sample_at_index(t: Texture, s: Sampler, texel: vec3i, fraction: vec3<Real>) -
     if t.blended.z {
         cell.z = locate_index(texel.z, fraction.z, size.z, width, s.address.z);
     }
-    return sample_cell(t, s, cell, Test());
+    return cell;
+}
+
+fn sample_at_index(t: Texture, s: Sampler, texel: vec3i, fraction: vec3<Real>) -> Color {
+    return sample_cell(t, s, cell_at_index(t, s, texel, fraction), Test());
 }

@@ -24,6 +24,8 @@ pub(crate) enum Library {
     Sampler64,
     /// The filters' weights alone, in `f64`, for the host.
     Weights,
+    /// `f64` arithmetic in integers.
+    SoftF64,
 }
 
 macro_rules! sources {
@@ -32,10 +34,11 @@ macro_rules! sources {
 
 const MATHS: [(&str, &str); 1] = sources!("maths.wgsl");
 const WEIGHTS: [(&str, &str); 1] = sources!("weights.wgsl");
-const SAMPLER: [(&str, &str); 16] = sources!(
+const SOFT_F64: [(&str, &str); 1] = sources!("soft_f64.wgsl");
+const SAMPLER: [(&str, &str); 18] = sources!(
     "primitives.wgsl" "state.wgsl" "table.wgsl" "texel.wgsl" "encoding.wgsl"
     "address.wgsl" "cube.wgsl" "runs.wgsl" "sparse.wgsl" "filter.wgsl" "flat.wgsl" "hardware.wgsl" "nvidia.wgsl"
-    "interior.wgsl" "builtins.wgsl" "items.wgsl"
+    "interior.wgsl" "window.wgsl" "builtins.wgsl" "items.wgsl" "sliding.wgsl"
 );
 
 /// The functions of the maths library that rarely run. As calls, they take no room and are always skipped.
@@ -59,7 +62,7 @@ struct Routine {
 
 impl Library {
     fn loaded(self) -> Result<&'static Loaded> {
-        static LOADED: [OnceLock<Result<Loaded>>; 4] = [const { OnceLock::new() }; 4];
+        static LOADED: [OnceLock<Result<Loaded>>; 5] = [const { OnceLock::new() }; 5];
         let ours = |error: &Error| Error::internal(format!("a fault in trilerp's library: {error}"));
         LOADED[self as usize].get_or_init(|| self.load()).as_ref().map_err(ours)
     }
@@ -71,6 +74,7 @@ impl Library {
         };
         let sources = match self {
             Self::Maths => MATHS.to_vec(),
+            Self::SoftF64 => SOFT_F64.to_vec(),
             Self::Sampler32 => sampler("enable wgpu_f64; alias Real = f32; const REAL_IS_F64 = false;"),
             Self::Sampler64 => sampler("enable wgpu_f64; alias Real = f64; const REAL_IS_F64 = true;"),
             Self::Weights => vec![

@@ -26,6 +26,15 @@ fn device_keep_rolled(condition: bool) {}
 // Whether the condition holds in all the lanes of a CPU's vector.
 fn device_every_lane(condition: bool) -> bool { return false; }
 
+// The number in one lane of a CPU's vector, and the least in any, whether or not the lane is active.
+fn device_of_lane(number: i32, lane: u32) -> i32 { return number; }
+fn device_least_of_lanes(number: i32) -> i32 { return number; }
+
+// A word that starts with one texel of a window. See `Texel::Window`. A `tap` of -1 is none.
+fn device_load_from_window(memory: u64, offset: Offset, bytes: u32, rows: i32, tap: i32, pitch: i64, number: i32) -> u32 {
+    return 0u;
+}
+
 // These stand for the functions of the maths library.
 fn maths_srgb_to_linear_f32(byte: f32) -> f32 { return byte; }
 fn maths_linear_to_srgb_f32(light: f32) -> f32 { return light; }

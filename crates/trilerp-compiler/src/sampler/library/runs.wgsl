@@ -18,7 +18,8 @@ fn padded_bytes(bytes: u32) -> u32 {
 }
 
 // Runs gain nothing if one texel fills the widest load. On a GPU, the branch that `repeat` needs costs more than they save.
-fn reads_runs(t: Texture, s: Sampler) -> bool {
+fn reads_runs(whole: Texture, s: Sampler) -> bool {
+    let t = plane_of(whole, 0u);
     let gains = t.prefers_runs | (t.in_words & (s.address.x != REPEAT));
     return gains & !s.in_table & (s.kind != NEAREST) & (t.dimension < CUBE)
         & t.packed_rows & (t.texel_layout <= CHANNELS) & !t.wide & !t.sparse & (t.bytes * t.channels < 16u);

@@ -46,6 +46,7 @@ fn slot_texture(slot: Slot, arena: u32, usage: u32, has_unit: bool) -> Texture {
     t.typed = false;
     t.optional_objects = false;
     t.packed_rows = false;
+    t.packed_planes = false;
     t.in_words = false;
     t.wide = true;
     return t;

@@ -32,6 +32,28 @@ fn join_channels(t: Texture, bits: Bits) -> vec4u {
     }
 }
 
+fn with_channel(bits: Bits, channel: u32, words: vec2u) -> Bits {
+    let here = CHANNEL_NUMBERS == vec4(channel);
+    return Bits(select(bits.low, words.xxxx, here), select(bits.high, words.yyyy, here));
+}
+
+// One channel as a texture, if each lies in packed rows of its own. The planes' texels then share their offsets.
+fn plane_of(t: Texture, channel: u32) -> Texture {
+    if !t.packed_planes {
+        return t;
+    }
+    var plane = t;
+    plane.channels = 1u;
+    plane.texel_layout = WHOLE;
+    plane.packed_rows = true;
+    plane.packed_planes = false;
+    // The base address stays the lowest of any texel.
+    let lowest = min(i64(t.channels - 1u) * t.image.channel_stride, 0li);
+    plane.image.memory += u64(i64(channel) * t.image.channel_stride - lowest);
+    plane.image.origin += u64(lowest);
+    return plane;
+}
+
 // Where a texel starts, `extra` bytes on. The narrow sum wraps, so negative strides work in it too.
 fn offset_of(t: Texture, at: vec3i, extra: i64) -> Offset {
     var strides = t.image.strides;
@@ -73,6 +95,10 @@ fn load_bytes(t: Texture, offset: Offset, bytes: u32) -> vec4u {
 }
 
 fn load_channel(t: Texture, at: vec3i, channel: u32) -> vec2u {
+    if t.packed_planes {
+        let plane = plane_of(t, channel);
+        return load_bytes(plane, offset_of(plane, at, 0li), t.bytes).xy;
+    }
     if t.texel_layout != BYTES {
         return load_bytes(t, offset_of_channel(t, at, channel), t.bytes).xy;
     }
@@ -132,9 +158,7 @@ fn read_dense(t: Texture, at: vec3i) -> Bits {
     }
     var bits: Bits;
     for (var channel = 0u; channel < t.channels; channel++) {
-        let words = load_channel(t, at, channel);
-        let here = CHANNEL_NUMBERS == vec4(channel);
-        bits = Bits(select(bits.low, words.xxxx, here), select(bits.high, words.yyyy, here));
+        bits = with_channel(bits, channel, load_channel(t, at, channel));
     }
     return bits;
 }
@@ -161,11 +185,12 @@ fn write_texel(t: Texture, at: vec3i, bits: Bits) {
     }
     let unit = select(t.bytes, 1u, t.texel_layout == BYTES);
     for (var channel = 0u; channel < t.channels; channel++) {
-        let offset = offset_of_channel(t, at, channel);
+        let plane = plane_of(t, channel);
+        let offset = offset_of_channel(plane, at, select(channel, 0u, t.packed_planes));
         let words = vec2(bits.low[channel], bits.high[channel]);
         for (var byte = 0u; byte < t.bytes; byte += unit) {
             let first = words[byte / 4u] >> (8u * byte);
-            device_store(t.image.memory, skipping(offset, offset.skip + byte), unit, vec4u(first, words.y, 0u, 0u));
+            device_store(plane.image.memory, skipping(offset, offset.skip + byte), unit, vec4u(first, words.y, 0u, 0u));
         }
     }
 }

@@ -77,10 +77,25 @@ impl Selector<'_> {
             (Pure::Mul, _) => self.wide_product(operands, part),
             (Pure::Min, _) => commutative(if lane.is_signed() { Vpminsd } else { Vpminud }),
             (Pure::Max, _) => commutative(if lane.is_signed() { Vpmaxsd } else { Vpmaxud }),
-            (Pure::And | Pure::Or | Pure::Xor, _) => commutative(self.bitwise(op, lane.bytes())),
+            (Pure::And | Pure::Or | Pure::Xor, _) => {
+                self.inner_byte(op, operands).unwrap_or_else(|| commutative(self.bitwise(op, lane.bytes())))
+            }
             (Pure::Shl | Pure::Shr, _) => self.shift(op, lane, a, operands[1], part),
             _ => unreachable!("{op:?} is not primitive"),
         }
+    }
+
+    /// `word >> 8 & 255` or the like, in one instruction.
+    fn inner_byte(&self, op: Pure, operands: &[Value]) -> Option<Reg> {
+        const ZERO_BYTES: u32 = 0x8080_8000;
+        let (Op::Pure(Pure::Shr), &[words, count]) = self.local_origin(operands[0])? else { return None };
+        let count = self.function.constant(count)? as u32;
+        let is_byte =
+            op == Pure::And && self.function.constant(operands[1]) == Some(0xff) && count.is_multiple_of(8);
+        (is_byte && self.ty(words).lane == Scalar::U32).then(|| {
+            let picks = (0..self.unit.lanes).map(|lane| ZERO_BYTES | (lane % 4 * 4 + count / 8));
+            self.binary(Vpshufb, self.part(words, 0), Input::Vector(self.pool.words(picks)))
+        })
     }
 
     fn fused_multiply_add(&self, operands: &[Value], part: usize) -> Reg {

@@ -149,6 +149,9 @@ impl Selector<'_> {
     pub(super) fn permute(&self, a: Input, b: Input, table: &[u32]) -> Reg {
         let lanes = self.unit.lanes;
         let indices = || self.in_register(Input::Vector(self.pool.words(table.iter().copied())));
+        if self.has_avx512 && a == b {
+            return self.binary(Vpermd, indices(), self.in_register(a));
+        }
         if self.has_avx512 {
             return self.modify(Vpermi2d, indices(), &[Arg::Use(self.in_register(a)), self.operand(b)]);
         }

@@ -133,7 +133,7 @@ impl Selector<'_> {
     }
 
     /// A whole register from the 128-bit pieces that start at `first`.
-    fn assemble(&self, first: u32, width: Width, piece: &dyn Fn(u32) -> Reg) -> Reg {
+    pub(super) fn assemble(&self, first: u32, width: Width, piece: &dyn Fn(u32) -> Reg) -> Reg {
         if width == Width::Xmm {
             return piece(first);
         }

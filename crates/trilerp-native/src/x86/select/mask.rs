@@ -100,6 +100,18 @@ impl Selector<'_> {
         if lane.is_integer() && !self.has_avx512 {
             return self.compare_integers(op, lane, a, b);
         }
+        if matches!(op, Pure::Eq | Pure::Ne)
+            && matches!(b, Input::Constant(0, 4))
+            && let Some((Op::Pure(Pure::And), &[bits, tested])) = self.local_origin(operands[0])
+        {
+            let args = [Arg::Use(self.in_register(self.part(bits, 0))), self.operand(self.part(tested, 0))];
+            return self.compute_masked(
+                if op == Pure::Eq { Vptestnmd } else { Vptestmd },
+                Width::Mask,
+                &args,
+                masking,
+            );
+        }
         let mnemonic = match lane {
             Scalar::F32 => Vcmpps,
             Scalar::F64 => Vcmppd,

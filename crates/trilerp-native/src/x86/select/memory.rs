@@ -34,13 +34,16 @@ impl Selector<'_> {
                 Address::at(self.modify(Add, offset, &[Arg::Any(self.scalar(value))]))
             }
             (base, offset) if self.is_scratch(base) => Address::scratch(offset as u32),
-            (base, offset) => Address::at(self.scalar(base)).plus(offset as u32),
+            (base, offset) => Address::at(self.scalar_for_address(base)).plus(offset as u32),
         }
     }
 
-    fn address(&self, value: Value, offset: u32) -> Address {
+    pub(super) fn address(&self, value: Value, offset: u32) -> Address {
         let (sum, offset) = self.without_constants(value, offset.into());
-        let Some((Op::Pure(Pure::Add), &[base, index])) = self.local_origin(sum) else {
+        // A sum that others need is in a register anyway.
+        let is_shared = self.usage[sum.index()].is_computed_with;
+        let Some((Op::Pure(Pure::Add), &[base, index])) = self.local_origin(sum).filter(|_| !is_shared)
+        else {
             return self.base_address(sum, offset);
         };
         let (index, scale) = match self.local_origin(index) {
@@ -50,7 +53,7 @@ impl Selector<'_> {
             },
             _ => (index, 1),
         };
-        Address { index: Some((self.scalar(index), scale)), ..self.base_address(base, offset) }
+        Address { index: Some((self.scalar_for_address(index), scale)), ..self.base_address(base, offset) }
     }
 
     /// The bytes of a part of a vector in memory.

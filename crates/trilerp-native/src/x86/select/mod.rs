@@ -6,8 +6,10 @@
 mod arithmetic;
 mod convert;
 mod gather;
+mod invariants;
 mod mask;
 mod memory;
+mod pieces;
 mod scalar;
 
 use std::cell::{Cell, RefCell};
@@ -46,6 +48,8 @@ struct Usage<'a> {
     origin: Option<&'a vector::Instruction>,
     block: usize,
     users: u32,
+    /// Whether it is a term of a sum with anything but a constant.
+    is_computed_with: bool,
     /// The position among all instructions of the last of them.
     last_user: usize,
 }
@@ -58,6 +62,11 @@ struct Selector<'a> {
     vector: Width,
     pool: &'a Pool,
     usage: Vec<Usage<'a>>,
+    is_kept_in_memory: Vec<bool>,
+    /// The end of the scratch memory that is in use.
+    scratch_bytes: &'a Cell<u32>,
+    /// The scalar that was last loaded from memory which does not change, and the block's length then.
+    last_loaded: Cell<Option<(Input, Reg, usize)>>,
     block: usize,
     position: usize,
     values: RefCell<Vec<Parts>>,
@@ -73,6 +82,9 @@ fn find_usage(function: &vector::Function) -> Vec<Usage<'_>> {
     for (index, block) in function.blocks.iter().enumerate() {
         block.parameters.iter().for_each(|parameter| usage[parameter.index()].block = index);
         for instruction in &block.instructions {
+            if let (Op::Pure(Pure::Add), &[first, second]) = (instruction.op, &instruction.operands[..]) {
+                usage[first.index()].is_computed_with |= function.constant(second).is_none();
+            }
             for result in &instruction.results {
                 usage[result.index()] = Usage { origin: Some(instruction), block: index, ..Usage::default() };
             }
@@ -93,15 +105,25 @@ fn find_usage(function: &vector::Function) -> Vec<Usage<'_>> {
     usage
 }
 
-pub(super) fn select(unit: &Unit, function: &vector::Function, cpu: Cpu, pool: &Pool) -> Function {
+pub(super) fn select(
+    unit: &Unit,
+    function: &vector::Function,
+    cpu: Cpu,
+    pool: &Pool,
+    scratch_bytes: &Cell<u32>,
+) -> Function {
+    let (usage, has_avx512) = (find_usage(function), cpu.instruction_set == InstructionSet::Avx512);
     let mut selector = Selector {
         unit,
         function,
         cpu,
-        has_avx512: cpu.instruction_set == InstructionSet::Avx512,
+        has_avx512,
         vector: Width::of_vector(4 * unit.lanes),
         pool,
-        usage: find_usage(function),
+        is_kept_in_memory: invariants::choose(function, &usage, if has_avx512 { 32 } else { 16 }),
+        usage,
+        scratch_bytes,
+        last_loaded: Cell::new(None),
         block: 0,
         position: 0,
         values: RefCell::new(vec![Parts::new(); function.definitions.len()]),
@@ -126,6 +148,7 @@ fn one(register: Reg) -> Parts {
 impl<'a> Selector<'a> {
     fn basic_block(&mut self, block: &vector::Block) -> BasicBlock {
         self.mask_halves.get_mut().clear();
+        self.last_loaded.set(None);
         let mut parameters = Vec::new();
         for &parameter in &block.parameters {
             let ty = self.ty(parameter);
@@ -193,6 +216,13 @@ impl<'a> Selector<'a> {
             Op::Shuffle => {
                 one(self.binary(Mnemonic::Vpermd, self.part(operands[1], 0), self.part(operands[0], 0)))
             }
+            Op::PickWords | Op::PickBytes => one(self.pick(*op == Op::PickBytes, operands)),
+            Op::LoadPieces(bytes) => one(self.load_pieces(bytes.into(), operands)),
+            Op::StorePieces(bytes) => return self.store_pieces(bytes.into(), &operands[..4], operands[4]),
+            Op::Prefetch => {
+                let address = Arg::Memory(self.address(operands[0], 0), Reach::Bytes(1));
+                return self.push(Kind::Effect(Mnemonic::Prefetcht0), &[address], None);
+            }
             Op::Scratch => one(self.load_address(Address::scratch(0), Width::Qword)),
             Op::Load(transfer) => return self.load(transfer, operands, results),
             Op::Store(transfer) => return self.store(transfer, operands),
@@ -200,7 +230,8 @@ impl<'a> Selector<'a> {
             Op::Evaluate(operation) => return self.push(Kind::Evaluate(operation), &[], None),
             Op::Call(callee) => return self.push(Kind::Call(callee), &[], None),
         };
-        self.define(results[0], parts);
+        let is_kept_in_memory = self.is_kept_in_memory[results[0].index()];
+        self.define(results[0], if is_kept_in_memory { self.in_memory(results[0], parts) } else { parts });
     }
 
     fn ty(&self, value: Value) -> Type {

@@ -19,6 +19,17 @@ impl Selector<'_> {
         self.scalar_in_register(self.part(value, 0)).at(self.width_of(self.ty(value)))
     }
 
+    /// The same for a part of an address, which is not overwritten. Neighbouring accesses share one load of it.
+    pub(super) fn scalar_for_address(&self, value: Value) -> Reg {
+        const NEAR: usize = 8;
+        let (input, position) = (self.part(value, 0), self.instructions.borrow().len());
+        let Input::Number(..) = input else { return self.scalar(value) };
+        let known = self.last_loaded.get().filter(|&(last, _, at)| last == input && position <= at + NEAR);
+        let register = known.map_or_else(|| self.scalar(value), |(_, register, _)| register);
+        self.last_loaded.set(Some((input, register, position)));
+        register
+    }
+
     pub(super) fn scalar_in_register(&self, input: Input) -> Reg {
         match input {
             Input::Register(register) => register,

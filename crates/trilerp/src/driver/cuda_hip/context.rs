@@ -100,33 +100,19 @@ impl Context {
         Ok(Current { api, previous_device, _on_this_thread: PhantomData })
     }
 
-    pub fn synchronize(&self, _: &Current) -> Result<()> {
-        // SAFETY: the stream lives as long as `self`.
-        unsafe { call!(self.api, wait_for_stream(self.stream)) }
-    }
-
-    /// An event behind all work so far.
-    pub fn record(self: &Arc<Self>, current: &Current, timed: bool) -> Result<Event> {
-        // SAFETY: the stream lives as long as `self`.
-        unsafe { self.record_on(self.stream, current, timed) }
-    }
-
     /// Has later work on `second` wait for all work so far on `first`.
     ///
     /// # Safety
     /// Both must be streams of this context.
     pub unsafe fn order(self: &Arc<Self>, first: Handle, second: Handle) -> Result<()> {
         let current = self.enter()?;
-        // SAFETY: the caller's. A stream waits for the event as it is now, so it may be recorded again.
-        unsafe {
-            let event = self.record_on(first, &current, false)?;
-            call!(self.api, order_stream(second, event.handle, 0))
-        }
+        // SAFETY: the caller's.
+        unsafe { self.record_on(first, &current, false)?.precede(second, &current) }
     }
 
     /// # Safety
     /// `stream` must be one of this context's.
-    unsafe fn record_on(self: &Arc<Self>, stream: Handle, _: &Current, timed: bool) -> Result<Event> {
+    pub unsafe fn record_on(self: &Arc<Self>, stream: Handle, _: &Current, timed: bool) -> Result<Event> {
         let spare = self.spare_events.lock()[usize::from(timed)].pop();
         let mut handle = spare.unwrap_or(null_mut());
         // SAFETY: the context is current, and nothing else refers to the event. Recording one again is allowed.
@@ -173,6 +159,15 @@ unsafe impl Send for Event {}
 unsafe impl Sync for Event {}
 
 impl Event {
+    /// Has later work on `stream` wait for it.
+    ///
+    /// # Safety
+    /// `stream` must be one of its context's.
+    pub unsafe fn precede(&self, stream: Handle, Current { api, .. }: &Current) -> Result<()> {
+        // SAFETY: the caller's. A stream waits for the event as it is now, so it may be recorded again.
+        unsafe { call!(api, order_stream(stream, self.handle, 0)) }
+    }
+
     pub fn is_done(&self, Current { api, .. }: &Current) -> Result<bool> {
         // SAFETY: the event lives as long as `self`.
         match unsafe { (api.query_event)(self.handle) } {

@@ -3,7 +3,8 @@
 use cudarc::driver::sys::{self, CUmemorytype::*};
 
 use super::api::call;
-use super::context::{Context, Current};
+use super::context::Current;
+use super::queue::Turn;
 use crate::Result;
 use crate::architecture::Vendor;
 use crate::driver::{CopySize, MAX_PITCH, Site};
@@ -50,18 +51,18 @@ impl Side {
     }
 }
 
-/// Starts a copy in the context's stream.
+/// Starts a copy.
 ///
 /// # Safety
 /// Both boxes must lie in live memory, and host memory must stay so until the stream has passed the copy.
 pub(super) unsafe fn copy(
-    context: &Context,
-    _current: &Current,
+    turn: &Turn,
+    current: &Current,
     to: Side,
     from: Side,
     extent: CopySize,
 ) -> Result<()> {
-    let (&Context { api, stream, .. }, [bytes, height, depth]) = (context, extent);
+    let (api, stream, [bytes, height, depth]) = (current.api, turn.stream(), extent);
     if to.site.is_gapless(extent) && from.site.is_gapless(extent) {
         let (target, source, total) =
             (to.site.row(0, 0), from.site.row(0, 0), (bytes * height * depth) as usize);
@@ -77,9 +78,7 @@ pub(super) unsafe fn copy(
     if to.site.pitch.max(from.site.pitch) > MAX_PITCH {
         return (0..depth).flat_map(|z| (0..height).map(move |y| (y, z))).try_for_each(|(y, z)| {
             // SAFETY: a row of each box lies in that box.
-            unsafe {
-                copy(context, _current, to.one_row(y, z, bytes), from.one_row(y, z, bytes), [bytes, 1, 1])
-            }
+            unsafe { copy(turn, current, to.one_row(y, z, bytes), from.one_row(y, z, bytes), [bytes, 1, 1]) }
         });
     }
     if api.vendor == Vendor::Amd {

@@ -9,6 +9,7 @@ mod gpu;
 mod module;
 mod nvidia;
 mod nvrtc;
+mod queue;
 mod rtc;
 mod texture;
 
@@ -27,11 +28,12 @@ use crate::architecture::{Architecture, Vendor};
 use crate::{DeviceInfo, Error, Result};
 use api::call;
 use cached::CachedCode;
-use context::{Context, Current, Event, Interval};
+use context::{Context, Current, Event};
 use copy::Side;
 use gpu::Gpu;
 pub(crate) use gpu::list;
 use module::Module;
+use queue::Queue;
 
 /// An upload up to this size is copied aside, so that the caller need not wait for the stream.
 const MAX_STAGED_BYTES: usize = 64 << 10;
@@ -40,6 +42,7 @@ const STREAM_PER_THREAD: usize = 2;
 
 pub(crate) struct Runtime {
     context: Arc<Context>,
+    queue: Arc<Queue>,
     gpu: Gpu,
     cached: CachedCode,
     precompiled: Option<Cache>,
@@ -127,7 +130,14 @@ impl Runtime {
             gpu.compiler()?;
         }
         let (context, precompiled) = (context(&gpu)?, precompiled.map(Cache::precompiled));
-        let mut runtime = Self { context, gpu, cached, precompiled, retired: Mutex::default() };
+        let mut runtime = Self {
+            queue: Queue::new(&context),
+            context,
+            gpu,
+            cached,
+            precompiled,
+            retired: Mutex::default(),
+        };
         if runtime.gpu.api.vendor == Vendor::Nvidia {
             let gathers_pitched = runtime.can_gather_pitched()?;
             runtime
@@ -140,16 +150,46 @@ impl Runtime {
         Ok(runtime)
     }
 
-    /// The context and the stream, under CUDA.
-    pub fn cuda_handles(&self) -> Option<[*mut c_void; 2]> {
-        (self.gpu.api.vendor == Vendor::Nvidia).then_some([self.context.handle, self.context.stream])
+    pub fn is_cuda(&self) -> bool {
+        self.gpu.api.vendor == Vendor::Nvidia
+    }
+
+    /// The context and its own stream.
+    pub fn handles(&self) -> [*mut c_void; 2] {
+        [self.context.handle, self.context.stream]
     }
 
     /// # Safety
     /// Both must be streams of its context.
     pub unsafe fn order_streams(&self, first: *mut c_void, second: *mut c_void) -> Result<()> {
+        if first == self.context.stream {
+            // The latest work may be on a borrowed stream.
+            self.queue.turn(&self.context.enter()?)?;
+        }
         // SAFETY: the caller's.
         unsafe { self.context.order(first, second) }
+    }
+
+    /// # Safety
+    /// `stream` must be one of its context's until this returns.
+    pub unsafe fn on_stream<T>(&self, stream: *mut c_void, work: impl FnOnce() -> T) -> Result<T> {
+        // SAFETY: the caller's. Another thread may have to record on a borrowed stream, so it cannot be this thread's own.
+        unsafe {
+            if stream.addr() != STREAM_PER_THREAD {
+                return Ok(self.queue.borrowing(stream, work));
+            }
+            self.order_streams(stream, self.context.stream)?;
+            let outcome = work();
+            self.order_streams(self.context.stream, stream).inspect_err(|_| _ = self.drain())?;
+            Ok(outcome)
+        }
+    }
+
+    /// # Safety
+    /// As for [`copy::copy`].
+    unsafe fn start_copy(&self, current: &Current, to: Side, from: Side, extent: CopySize) -> Result<()> {
+        // SAFETY: the caller's.
+        unsafe { copy::copy(&self.queue.turn(current)?, current, to, from, extent) }
     }
 
     fn code(&self, program: &Program) -> Result<Vec<u8>> {
@@ -179,7 +219,7 @@ impl Runtime {
         const PITCH: usize = 512;
         // A driver with no compiler for PTX still runs machine code.
         let Ok(module) =
-            Module::load(&self.context, concat!(include_str!("gather_check.ptx"), "\0").as_bytes(), 16)
+            Module::load(&self.queue, concat!(include_str!("gather_check.ptx"), "\0").as_bytes(), 16)
         else {
             return Ok(false);
         };
@@ -211,12 +251,12 @@ impl Runtime {
 
     /// Destroys `item` once the stream has passed all work so far.
     fn retire(&self, current: &Current, item: Retired) -> Result<()> {
-        match self.context.record(current, false) {
+        match self.queue.turn(current).and_then(|turn| turn.record(current, false)) {
             Ok(event) => self.retired.lock().push_back((event, item)),
             // The driver may only be short of events, and still be running the work. If waiting fails too, leak it.
             Err(_) => {
                 let item = ManuallyDrop::new(item);
-                self.context.synchronize(current)?;
+                self.queue.synchronize(current)?;
                 // SAFETY: the stream has drained.
                 unsafe { ManuallyDrop::into_inner(item).destroy(current) };
             }
@@ -238,7 +278,7 @@ impl Runtime {
     /// Waits for all work, and runs `then` even if that work failed.
     fn after_draining(&self, then: impl FnOnce(&Current)) {
         if let Ok(current) = self.context.enter() {
-            _ = self.context.synchronize(&current);
+            _ = self.queue.synchronize(&current);
             self.destroy_retired(&current);
             then(&current);
         }
@@ -303,10 +343,10 @@ impl Driver for Runtime {
             (self.context.enter()?, (bytes.len() <= MAX_STAGED_BYTES).then(|| bytes.to_vec()));
         let from = Side::host(staged.as_deref().unwrap_or(bytes).as_ptr(), extent);
         // SAFETY: the caller checked the box, and the bytes are kept until the stream has passed the copy.
-        let started = unsafe { copy::copy(&self.context, &current, Side::device(to), from, extent) };
+        let started = unsafe { self.start_copy(&current, Side::device(to), from, extent) };
         match staged {
             Some(_bytes) => self.retire(&current, Retired::Staged { _bytes }).and(started),
-            None => self.context.synchronize(&current).and(started),
+            None => self.queue.synchronize(&current).and(started),
         }
     }
 
@@ -314,41 +354,34 @@ impl Driver for Runtime {
         let current = self.context.enter()?;
         // SAFETY: the caller checked the box, and the stream drains before the borrow ends.
         let started = unsafe {
-            copy::copy(
-                &self.context,
-                &current,
-                Side::host(bytes.as_mut_ptr(), extent),
-                Side::device(from),
-                extent,
-            )
+            self.start_copy(&current, Side::host(bytes.as_mut_ptr(), extent), Side::device(from), extent)
         };
-        self.context.synchronize(&current).and(started)
+        self.queue.synchronize(&current).and(started)
     }
 
     fn copy(&self, to: Site, from: Site, extent: CopySize) -> Result<()> {
         // SAFETY: the caller checked both boxes, and memory is freed only after the stream has drained.
-        unsafe {
-            copy::copy(&self.context, &self.context.enter()?, Side::device(to), Side::device(from), extent)
-        }
+        unsafe { self.start_copy(&self.context.enter()?, Side::device(to), Side::device(from), extent) }
     }
 
     fn clear(&self, address: u64, bytes: u64) -> Result<()> {
         let current = self.context.enter()?;
+        let turn = self.queue.turn(&current)?;
         // SAFETY: as for `copy`.
-        unsafe { call!(current.api, fill(address, 0, bytes as usize, self.context.stream)) }
+        unsafe { call!(current.api, fill(address, 0, bytes as usize, turn.stream())) }
     }
 
     fn load(&self, program: &Arc<Program>) -> Result<Box<dyn Executable>> {
         Ok(Box::new(
-            Module::load(&self.context, &self.code(program)?, program.argument_bytes)?.fitted(program)?,
+            Module::load(&self.queue, &self.code(program)?, program.argument_bytes)?.fitted(program)?,
         ))
     }
 
     fn fence(&self) -> Result<Arc<dyn Fence>> {
-        Ok(Arc::new(Interval { start: None, end: self.context.record(&self.context.enter()?, false)? }))
+        Ok(self.queue.fence()?)
     }
 
     fn drain(&self) -> Result<()> {
-        self.context.synchronize(&self.context.enter()?)
+        self.queue.synchronize(&self.context.enter()?)
     }
 }

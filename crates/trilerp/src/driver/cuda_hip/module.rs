@@ -7,7 +7,7 @@ use trilerp_compiler::back::KERNEL_NAME;
 use trilerp_compiler::{Geometry, Occupancy, Program};
 
 use super::api::{Handle, call};
-use super::context::{Context, Interval};
+use super::queue::Queue;
 use crate::driver::{Executable, Fence};
 use crate::{Error, Result};
 
@@ -16,7 +16,7 @@ const REGISTERS: c_int = 4;
 const LEAST_THREADS: u32 = 64;
 
 pub(super) struct Module {
-    context: Arc<Context>,
+    queue: Arc<Queue>,
     handle: Handle,
     function: Handle,
     argument_bytes: usize,
@@ -30,14 +30,15 @@ unsafe impl Sync for Module {}
 
 impl Module {
     /// `code` is compiled for a kernel whose one parameter has `argument_bytes`.
-    pub fn load(context: &Arc<Context>, code: &[u8], argument_bytes: usize) -> Result<Self> {
+    pub fn load(queue: &Arc<Queue>, code: &[u8], argument_bytes: usize) -> Result<Self> {
+        let context = &queue.context;
         let name = CString::new(KERNEL_NAME).unwrap_or_default();
         let (_current, mut handle) = (context.enter()?, std::ptr::null_mut());
         // SAFETY: the code is whole, since it comes from the compiler or passed the cache's checksum.
         unsafe {
             call!(context.api, load_module(&mut handle, code.as_ptr()))?;
             let mut module = Self {
-                context: context.clone(),
+                queue: queue.clone(),
                 handle,
                 function: std::ptr::null_mut(),
                 argument_bytes,
@@ -49,7 +50,7 @@ impl Module {
 
     /// Finds the block size with the highest occupancy. A smaller block wins only if it keeps an eighth more threads.
     pub fn fitted(mut self, program: &Program) -> Result<Self> {
-        let (current, function) = (self.context.enter()?, self.function);
+        let (current, function) = (self.queue.context.enter()?, self.function);
         let (api, mut device, mut registers) = (&current.api, 0, 0);
         // SAFETY: the function is loaded in the current context, and the outputs point to live variables.
         unsafe {
@@ -91,12 +92,14 @@ impl Executable for Module {
         if arguments.len() != self.argument_bytes {
             return Err(Error::internal("a fault in trilerp: a launch's arguments have the wrong size"));
         }
-        let (context, [x, y, z], [width, height, depth]) = (&self.context, geometry.blocks, geometry.block);
+        let (context, [x, y, z], [width, height, depth]) =
+            (&self.queue.context, geometry.blocks, geometry.block);
         let current = context.enter()?;
-        let start = timed.then(|| context.record(&current, true)).transpose()?;
+        let turn = self.queue.turn(&current)?;
+        let start = timed.then(|| turn.record(&current, true)).transpose()?;
         if !geometry.blocks.contains(&0) {
             let (function, stream, parameter, none) =
-                (self.function, context.stream, arguments.as_ptr(), std::ptr::null());
+                (self.function, turn.stream(), arguments.as_ptr(), std::ptr::null());
             // SAFETY: the driver copies the parameter before it returns. The kernel checks every index against
             // the lengths in it, and the memory that it names is freed only after the stream has drained.
             unsafe {
@@ -107,15 +110,18 @@ impl Executable for Module {
             }?;
         }
         // The kernel has started, and the caller takes an error to mean that nothing runs.
-        let end = context.record(&current, timed).inspect_err(|_| _ = context.synchronize(&current))?;
-        Ok(Arc::new(Interval { start, end }))
+        Ok(turn.end(&current, start).inspect_err(|_| _ = self.queue.synchronize(&current))?)
+    }
+
+    fn takes_raw_addresses(&self) -> bool {
+        true
     }
 }
 
 impl Drop for Module {
     fn drop(&mut self) {
-        if let Ok(current) = self.context.enter()
-            && self.context.synchronize(&current).is_ok()
+        if let Ok(current) = self.queue.context.enter()
+            && self.queue.synchronize(&current).is_ok()
         {
             // SAFETY: no launch of it is pending, and none can start.
             _ = unsafe { (current.api.unload_module)(self.handle) };

@@ -57,6 +57,10 @@ impl HostExecutable {
 }
 
 impl Executable for HostExecutable {
+    fn takes_raw_addresses(&self) -> bool {
+        matches!(self.kernel.code, Code::Native(_) | Code::BuiltFromC(_))
+    }
+
     fn launch(&self, geometry: &Geometry, arguments: &[u8], timed: bool) -> Result<Arc<dyn Fence>> {
         let (kernel, mut geometry, arguments) = (self.kernel.clone(), *geometry, arguments.to_vec());
         if self.has_flat_blocks {

@@ -65,7 +65,7 @@ fn instruction_set(name: &str) -> Result<InstructionSet> {
     })
 }
 
-/// Reads the likes of `8-words`. As on real CPUs, free masks come with all conversions.
+/// Reads the likes of `8-words`. As on real CPUs, free masks come with all conversions, and at 16 lanes with windows.
 fn lanes_and_features(text: &str) -> Result<(u32, Features)> {
     let (lanes, masks) = text.split_once('-').unwrap_or((text, ""));
     let lanes = number(lanes, "4, 8 or 16 lanes", |lanes| matches!(lanes, 4 | 8 | 16))?;
@@ -76,7 +76,8 @@ fn lanes_and_features(text: &str) -> Result<(u32, Features)> {
         _ => return Err(Error::invalid(format!("`{masks}` is not `absent`, `words` or `free`"))),
     };
     let converts_all_integers = masked_access == MaskedAccess::Free;
-    Ok((lanes, Features { masked_access, converts_all_integers, shares_memory: true }))
+    let has_windows = converts_all_integers && lanes == 16;
+    Ok((lanes, Features { masked_access, converts_all_integers, has_windows, shares_memory: true }))
 }
 
 impl Generator {
@@ -151,7 +152,7 @@ impl Options {
                 }
                 ("vector-ir", "interp", _) => {
                     let (lanes, features) = lanes_and_features(value)?;
-                    options.target = Target::vectors(lanes);
+                    options.target = Target::vectors(lanes, features.has_windows);
                     options.vector_features = Some(features);
                 }
                 ("subgroup", "interp" | "checked", _) => {

@@ -1,9 +1,4 @@
-// From a warp's point to the cell of the source that holds it.
-
-alias Point = vec3<f64>;
-
-// The farthest texel that the sampler's core takes: 2^31 - 128.
-const FARTHEST = Point(2147483520.0);
+// From a warp's point to the cell of the source that holds it, in integers. The map supplies `split_of` and `point_of`.
 
 // The number of resampled axes.
 override AXES: u32;
@@ -20,113 +15,122 @@ override MIRRORS_TIES: bool;
 override MIRROR_REPEATS_EDGE: bool;
 // Whether a point on the last centre counts as the end of the cell before it.
 override ENDS_EARLY: bool;
+// Whether no result shows on which side of a tie a point lies: it has no NaN to spread, no edge and no fraction.
+override IGNORES_TIES: bool;
+// Whether the source that is bound starts anywhere but at the first texel of the whole.
+override IS_PART: bool;
 
-struct Frame {
-    // The points that are sampled.
-    least: Point,
-    most: Point,
-    // The sides of the whole source, and where the part of it that is bound starts.
-    sides: Point,
-    start: Point,
-    // How far past the first or last centre a point is still snapped to it. See edge.rs.
-    tolerance: Point,
+// What `Frame` says, as integers. A half is half a texel.
+struct Limits {
+    last_texel: vec3i,
+    start: vec3i,
+    least_half: vec3i,
+    most_half: vec3i,
 }
 
-var<uniform> frame: Frame;
+var<uniform> limits: Limits;
 
-fn is_resampled() -> vec3<bool> {
-    return vec3(0u, 1u, 2u) < vec3(AXES);
-}
-
-// SciPy's `wrap`, in which the last texel and the first are one.
-fn wrapped(point: Point) -> Point {
-    let period = frame.sides - 1.0;
-    let periods = trunc(point / period) - select(Point(), Point(1.0), point < Point());
-    let whole = periods * period;
-    let moved = select(clamp(point - whole, Point(), period), Point(), period == Point());
-    return select(point, moved, (point < Point()) | (point > period));
-}
-
-// Whether a point lies in a mirror image of the source. SciPy mirrors it before rounding, so there a tie goes down.
-fn is_mirrored(point: Point) -> vec3<bool> {
-    let period = max(2.0 * frame.sides - select(2.0lf, 0.0lf, MIRROR_REPEATS_EDGE), Point(1.0));
-    let phase = floor(point) - period * floor(floor(point) / period);
-    let leaves_last = vec3(!MIRROR_REPEATS_EDGE) & (phase == frame.sides - 1.0) & (point < Point());
-    return (phase >= frame.sides) | leaves_last;
+// A point as `texel + fraction`, along each axis.
+struct Split {
+    texel: vec3i,
+    fraction: vec3<Real>,
+    // Whether the fraction, before it was rounded, was at least a half, and whether it was just 0 or a half.
+    is_upper_half: vec3<bool>,
+    is_on_half: vec3<bool>,
+    // Whether the others count. The point is then near enough, and between the same halves as `point_of` has it.
+    is_sure: vec3<bool>,
 }
 
 struct Cell {
     texel: vec3i,
     fraction: vec3<Real>,
-    // Whether the other two count.
+    // Whether the point is sampled, as far as each axis goes, and in all. If not, it gets the fill.
+    is_inside: vec3<bool>,
     is_valid: bool,
 }
 
-// The cell of any point. It is not valid where the point gets the fill.
-fn cell_at(given: Point) -> Cell {
-    var point = given;
-    if SNAPS {
-        let inside = clamp(point, Point(), frame.sides - 1.0);
-        point = select(point, inside, abs(point - inside) < frame.tolerance);
-    }
-    if WRAPS {
-        point = wrapped(point);
-    }
-    let is_sampled = !FILLS || all(((point >= frame.least) & (point <= frame.most)) | !is_resampled());
-    if !IS_BOUNDED {
-        point = clamp(select(Point(), point, point == point), -FARTHEST, FARTHEST);
-    }
-    var whole = floor(select(point, point + 0.5, IS_NEAREST));
-    if MIRRORS_TIES {
-        whole -= select(Point(), Point(1.0), (whole - 0.5 == point) & is_mirrored(point));
-    }
-    if ENDS_EARLY {
-        whole = min(whole, frame.sides - 2.0);
-    }
-    let fraction = select(vec3<Real>(point - whole), vec3<Real>(), IS_NEAREST);
-    var texel = whole - frame.start;
-    if !IS_BOUNDED {
-        texel = clamp(texel, -FARTHEST, FARTHEST);
-    }
-    return Cell(vec3i(texel), fraction, is_sampled);
+fn holds_on_each_axis(condition: vec3<bool>) -> bool {
+    return all(condition | (vec3(0u, 1u, 2u) >= vec3(AXES)));
 }
 
-// A plain point is one that none of those rules changes. Under the first three, it lies before the last centre, and
-// not before the first. Otherwise it is any that is not far off.
-fn has_edge_rules() -> bool {
-    return IS_BOUNDED | SNAPS | MIRRORS_TIES;
+fn new_cell(texel: vec3i, fraction: vec3<Real>, is_inside: vec3<bool>) -> Cell {
+    return Cell(texel, fraction, is_inside, holds_on_each_axis(is_inside));
 }
 
-// Takes the high words of a point and of its limit. Positive floats are in the order of their bits, and NaN is last.
-fn is_plain(high_words: vec3i, limit: vec3i) -> bool {
-    let size = high_words & vec3(select(0x7fffffff, -1, has_edge_rules()));
-    let signs = select(vec3i(), size | (limit - 1 - size), is_resampled());
-    return (signs.x | signs.y | signs.z) >= 0;
+// Whether no rule for edges and ties changes the point. Where there are any, it lies between the outer centres.
+fn is_interior(texel: vec3i) -> vec3<bool> {
+    return vec3(!(IS_BOUNDED | SNAPS | MIRRORS_TIES)) | (vec3u(texel) < vec3u(limits.last_texel));
 }
 
-fn high_words(point: Point) -> vec3i {
-    return bitcast<vec3i>(vec3u(bitcast<vec3<u64>>(point) >> vec3(32u)));
-}
-
-// The same cell with far less work. It is valid only for a plain point.
-fn plain_cell_at(point: Point) -> Cell {
+fn split_f32(point: vec3f) -> Split {
     // Adding this leaves a whole number in the low bits.
-    const BIAS = Point(0x1.8p52);
-    let whole = floor(select(point, point + 0.5, IS_NEAREST));
-    let texel = bitcast<vec3i>(vec3u(bitcast<vec3<u64>>(whole + (BIAS - frame.start))));
-    let fraction = select(vec3<Real>(point - whole), vec3<Real>(), IS_NEAREST);
-    let limit = select(Point(0x1p30), frame.sides - 1.0, has_edge_rules());
-    return Cell(texel, fraction, is_plain(high_words(point), high_words(limit)));
+    const BIAS = vec3(0x1.8p23f);
+    let texel = bitcast<vec3i>(floor(point) + BIAS) - bitcast<vec3i>(BIAS);
+    let rest = point - floor(point);
+    let is_on_half = (rest == vec3f()) | (rest == vec3(0.5));
+    return Split(texel, vec3<Real>(rest), rest >= vec3(0.5), is_on_half, abs(point) < vec3(0x1p21));
 }
 
-// The same for a point that an `f32` holds, where the blend is in `f32` too.
-fn plain_cell_at_f32(point: vec3f) -> Cell {
-    const BIAS = vec3(0x1.8p23f);
-    const MOST = Point(0x1p21);
+fn split_f64(point: Point) -> Split {
+    const BIAS = Point(0x1.8p52);
+    // SciPy adds a half to round, which carries the number just below a half up too.
+    const NEARLY_HALF = Point(0.49999999999999994);
+    let texel = bitcast<vec3i>(vec3u(bitcast<vec3<u64>>(floor(point) + BIAS)));
     let rest = point - floor(point);
-    let below = bitcast<vec3i>(floor(point) + BIAS) - (bitcast<vec3i>(BIAS) + vec3i(frame.start));
-    let texel = below + vec3i(vec3(IS_NEAREST) & (rest >= vec3(0.5)));
-    let fraction = select(vec3<Real>(rest), vec3<Real>(), IS_NEAREST);
-    let limit = vec3f(select(MOST, min(frame.sides - 1.0, MOST), has_edge_rules()));
-    return Cell(texel, fraction, is_plain(bitcast<vec3i>(point), bitcast<vec3i>(limit)));
+    // Positive floats are in the order of their bits, and NaN is last.
+    let size = vec3u(bitcast<vec3<u64>>(point) >> vec3(32u)) & vec3(0x7fffffffu);
+    let is_near = size < vec3((1023u + 28u) << 20u);
+    return Split(texel, vec3<Real>(rest), rest >= NEARLY_HALF, vec3(false), is_near & is_interior(texel));
+}
+
+fn cell_at(split: Split, texel: vec3i, is_inside: vec3<bool>) -> Cell {
+    let nearest = texel + vec3i(vec3(IS_NEAREST) & split.is_upper_half);
+    let fraction = select(split.fraction, vec3<Real>(), IS_NEAREST);
+    return new_cell(nearest - select(vec3i(), limits.start, IS_PART), fraction, is_inside);
+}
+
+// The cell of a point that is not sure, or not interior. Each axis goes its own way, so a map along the axes
+// gives the same cells one axis at a time.
+fn outer_cell(index: Item, split: Split) -> Cell {
+    var texel = split.texel;
+    var is_decisive = vec3(MIRRORS_TIES) & split.is_upper_half;
+    if WRAPS {
+        let rest = texel % limits.last_texel;
+        texel = select(rest, rest + limits.last_texel, rest < vec3i());
+        is_decisive |= (texel == vec3i()) & !split.is_upper_half;
+    }
+    let half = 2 * texel + vec3i(split.is_upper_half);
+    let is_inside = vec3(!IS_BOUNDED) | ((half >= limits.least_half) & (half < limits.most_half));
+    is_decisive |= vec3(IS_BOUNDED) & (half == limits.most_half);
+    let is_plain = is_interior(split.texel) | !(split.is_on_half & is_decisive);
+    let is_sure = split.is_sure & is_plain & (vec3(!WRAPS) | (limits.last_texel > vec3i()));
+
+    var cell = cell_at(split, texel, is_inside);
+    if trilerp_every_lane(holds_on_each_axis(is_sure)) {
+    } else if !holds_on_each_axis(is_sure) {
+        let careful = careful_cell_at(point_of(index));
+        cell = new_cell(
+            select(careful.texel, cell.texel, is_sure),
+            select(careful.fraction, cell.fraction, is_sure),
+            select(careful.is_inside, cell.is_inside, is_sure),
+        );
+    }
+    return cell;
+}
+
+fn is_plain(split: Split) -> bool {
+    return holds_on_each_axis(split.is_sure & is_interior(split.texel));
+}
+
+fn plain_cell_at(split: Split) -> Cell {
+    return cell_at(split, split.texel, vec3(true));
+}
+
+fn cell_from(index: Item, split: Split) -> Cell {
+    var cell = plain_cell_at(split);
+    if trilerp_every_lane(is_plain(split)) {
+    } else if !is_plain(split) {
+        cell = outer_cell(index, split);
+    }
+    return cell;
 }

@@ -11,11 +11,10 @@ override IS_PROJECTIVE: bool;
 // For each column, the index in the whole destination at which this tile starts.
 var<uniform> tile_start: array<f64, MAX_COLUMNS>;
 
-fn column_index(index: Item, column: i32) -> f64 {
-    let axis = (COLUMN_AXES >> u32(4 * column)) & 15u;
-    return f64(index[axis]) + tile_start[column];
+fn axis_of_column(column: i32) -> u32 {
+    return (COLUMN_AXES >> u32(4 * column)) & 15u;
 }
 
-fn plain_cell_of(index: Item) -> Cell {
-    return plain_cell_at(point_of(index));
+fn column_index(index: Item, column: i32) -> f64 {
+    return f64(index[axis_of_column(column)]) + tile_start[column];
 }

@@ -1,7 +1,7 @@
 // An elementwise launch: one invocation for each element of an array. elementwise.rs sets it up.
 //
 // The grid's first axis lies along x, its second along y, and the others share z. Each is also the item axis of the
-// same number in every texture. The destination's texels are one row, along the first.
+// same number in every texture. The destination's texels are one row, along the first, unless `HAS_IMAGES`.
 
 // The one item axis that is not the grid's. A pass that filters along an axis indexes it itself.
 const FILTER_AXIS = 7u;
@@ -13,6 +13,9 @@ override ROWS: u32;
 // A bit for each of the grid's axes along which the texture's items differ.
 override SOURCE_AXES: u32;
 override DESTINATION_AXES: u32;
+
+// Whether the destination's texels span the grid's second axis too.
+override HAS_IMAGES = false;
 
 var<uniform> counts: array<u32, FILTER_AXIS>;
 var source: texture_3d<f32>;
@@ -34,6 +37,25 @@ fn index_of(id: vec3u) -> Item {
         rest /= counts[axis];
     }
     return index;
+}
+
+// An invocation's index, which is also the sum of the two others. See `trilerp_vector_origin`.
+struct Element {
+    index: Item,
+    origin: Item,
+    lane: Item,
+}
+
+fn element_of(id: vec3u) -> Element {
+    var lane: Item;
+    lane[0] = trilerp_lane().x;
+    lane[1] = trilerp_lane().y;
+    return Element(index_of(id), index_of(trilerp_vector_origin()), lane);
+}
+
+// Its place among the destination's texels.
+fn texel_of(index: Item) -> vec3i {
+    return vec3i(vec3(index[0], select(0u, index[1], HAS_IMAGES), 0u));
 }
 
 // The index along just these axes. Along the others it is a constant 0, which costs nothing.

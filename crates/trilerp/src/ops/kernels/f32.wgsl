@@ -2,7 +2,9 @@
 
 alias Real = f32;
 alias Value = vec4<Real>;
+alias Slices = SlicesF32;
 
+const REAL_IS_F64 = false;
 const EPSILON = 0x1p-23;
 
 fn sample_item(t: texture_3d<f32>, s: sampler, texel: vec3i, fraction: vec3<Real>, item: Item) -> Value {
@@ -11,4 +13,8 @@ fn sample_item(t: texture_3d<f32>, s: sampler, texel: vec3i, fraction: vec3<Real
 
 fn store_item(t: texture_storage_3d<rgba32float, write>, texel: vec3i, value: Value, item: Item) {
     trilerp_store_f32(t, texel, value, item);
+}
+
+fn slide_item(t: texture_3d<f32>, s: sampler, texel: vec3i, fraction: vec3<Real>, before: Slices, item: Item) -> Slices {
+    return trilerp_slide_f32(t, s, texel, fraction, before, item);
 }

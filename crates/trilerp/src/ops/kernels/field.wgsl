@@ -1,20 +1,20 @@
-// A warp's points, from an array. `map` is a row of them, along the grid's first axis.
+// A warp's points, from an array. The texels of `map` lie as the destination's do.
 
 override MAP_AXES: u32;
-// Whether both the points and the blend are.
+// Whether `f32` holds both the points and the blend.
 override IS_F32: bool;
 
 var map: texture_3d<f32>;
 var fetch: sampler;
 
 fn point_of(index: Item) -> Point {
-    return trilerp_sample_f64(map, fetch, vec3(i32(index[0]), 0, 0), Point(), item_of(index, MAP_AXES)).xyz;
+    return trilerp_sample_f64(map, fetch, texel_of(index), Point(), item_of(index, MAP_AXES)).xyz;
 }
 
-fn plain_cell_of(index: Item) -> Cell {
-    if !IS_F32 {
-        return plain_cell_at(point_of(index));
+fn split_of(element: Element) -> Split {
+    let index = element.index;
+    if IS_F32 {
+        return split_f32(trilerp_sample_f32(map, fetch, texel_of(index), vec3f(), item_of(index, MAP_AXES)).xyz);
     }
-    let point = trilerp_sample_f32(map, fetch, vec3(i32(index[0]), 0, 0), vec3f(), item_of(index, MAP_AXES));
-    return plain_cell_at_f32(point.xyz);
+    return split_f64(point_of(index));
 }

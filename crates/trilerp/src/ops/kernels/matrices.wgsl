@@ -17,5 +17,5 @@ fn point_of(index: Item) -> Point {
         sum += product;
     }
     // A projective map's first row gives the divisor.
-    return select(sum.xyz, select(Point(), sum.yzw / sum.x, is_resampled()), IS_PROJECTIVE);
+    return select(sum.xyz, sum.yzw / sum.x, IS_PROJECTIVE);
 }

@@ -6,9 +6,14 @@ override ADDS_BEFORE: bool;
 override WEIGHED_ROWS: u32;
 
 var<uniform> offsets: vec4<f64>;
-var<uniform> weights: array<vec4<f64>, MAX_COLUMNS>;
+var<uniform> weights_of_columns: array<vec4<f64>, MAX_COLUMNS>;
 // What is added to each index first.
 var<uniform> before: array<f64, MAX_COLUMNS>;
+var<uniform> fixed_matrix: FixedMatrix;
+
+fn fixed_matrix_of(index: Item) -> FixedMatrix {
+    return fixed_matrix;
+}
 
 // It adds and rounds in SciPy's order, so that the same points fall on an edge or a tie.
 fn point_of(index: Item) -> Point {
@@ -18,7 +23,7 @@ fn point_of(index: Item) -> Point {
         if ADDS_BEFORE {
             position += before[column];
         }
-        let product = position * weights[column];
+        let product = position * weights_of_columns[column];
         let counts = (vec4(WEIGHED_ROWS >> u32(4 * column)) & vec4(1u, 2u, 4u, 8u)) != vec4u();
         sum = select(sum, sum + product, counts);
     }

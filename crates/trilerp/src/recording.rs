@@ -1,0 +1,202 @@
+//! The launches of one call, kept so that they can run again on other arrays of the same layout. None of this is stable.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+use trilerp_compiler::Geometry;
+use trilerp_compiler::ir::Argument;
+
+use crate::buffer::Bytes;
+use crate::launch::Compiled;
+use crate::ops::WarpCall;
+use crate::{Device, Event, Kernel, Result};
+
+/// A call with more launches gains little, and its recording would be large.
+const MAX_STEPS: usize = 64;
+/// The most bytes of tables that a recording keeps on the device.
+const MAX_CONSTANT_BYTES: u64 = 1 << 20;
+
+thread_local! {
+    static NOTES: RefCell<Option<Notes>> = const { RefCell::new(None) };
+}
+
+/// One launch.
+pub(crate) struct Step {
+    pub kernel: Kernel,
+    pub compiled: Arc<Compiled>,
+    pub geometry: Geometry,
+    pub arguments: Vec<u8>,
+    pub pointers: Vec<Pointer>,
+}
+
+/// An address among a launch's arguments.
+pub(crate) struct Pointer {
+    /// Where it lies in them.
+    pub offset: usize,
+    pub address: u64,
+    pub region: Region,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Region {
+    Unknown,
+    Array(usize),
+    Scratch(usize),
+}
+
+/// What a thread did during [`observe`].
+#[derive(Default)]
+pub struct Notes {
+    device: Option<Device>,
+    steps: Vec<Step>,
+    /// The memory that was allocated, the newest last. A block that the pool gave twice is here once.
+    scratch: Vec<Range<u64>>,
+    constants: Vec<Bytes>,
+    warps: Vec<WarpCall>,
+    /// Whether there was work that a replay would leave out.
+    is_incomplete: bool,
+}
+
+/// Runs `work`, and notes what it starts from this thread.
+pub fn observe<T>(work: impl FnOnce() -> T) -> (T, Notes) {
+    struct Restore(Option<Notes>);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            NOTES.set(self.0.take());
+        }
+    }
+    let _restore = Restore(NOTES.replace(Some(Notes::default())));
+    (work(), NOTES.take().unwrap_or_default())
+}
+
+fn note(change: impl FnOnce(&mut Notes)) {
+    _ = NOTES.try_with(|notes| notes.borrow_mut().as_mut().filter(|notes| !notes.is_incomplete).map(change));
+}
+
+/// For work that is no launch, such as a copy.
+pub(crate) fn note_other_work() {
+    note(|notes| notes.is_incomplete = true);
+}
+
+pub(crate) fn note_allocation(block: Range<u64>) {
+    note(|notes| {
+        match notes.scratch.iter().find(|known| known.start < block.end && block.start < known.end) {
+            None => notes.scratch.push(block),
+            Some(known) => notes.is_incomplete |= *known != block,
+        }
+    });
+}
+
+pub(crate) fn note_warp(call: impl FnOnce() -> WarpCall) {
+    note(|notes| notes.warps.push(call()));
+}
+
+/// `step` is `None` for a launch that needs more than its arguments and memory.
+pub(crate) fn note_launch(device: &Device, step: impl FnOnce() -> Option<Step>) {
+    note(|notes| {
+        let is_same_device = notes.device.get_or_insert_with(|| device.clone()).check_owns(device).is_ok();
+        match step().filter(|_| is_same_device && notes.steps.len() < MAX_STEPS) {
+            Some(mut step) => {
+                // A table may lie where an earlier launch had its scratch memory.
+                let is_constant = |address| notes.constants.iter().any(|bytes| bytes.address == address);
+                step.pointers.retain(|pointer| !is_constant(pointer.address));
+                notes.steps.push(step);
+            }
+            None => notes.is_incomplete = true,
+        }
+    });
+}
+
+/// Uploads a table that no launch writes, and that a recording keeps.
+pub(crate) fn constant(device: &Device, data: &[u8]) -> Result<Bytes> {
+    let bytes = observe(|| Bytes::holding(device, data)).0?;
+    note(|notes| notes.constants.push(bytes.clone()));
+    Ok(bytes)
+}
+
+impl Notes {
+    /// The warp, if there was just one.
+    pub fn take_warp(&mut self) -> Option<WarpCall> {
+        self.warps.pop().filter(|_| self.warps.is_empty())
+    }
+
+    /// `None` if the work was more than launches on these arrays and on memory of its own.
+    pub fn into_recording(self, arrays: &[Range<u64>]) -> Option<Recording> {
+        let Self { device, mut steps, scratch, constants, is_incomplete, .. } = self;
+        if is_incomplete || constants.iter().map(|bytes| bytes.len).sum::<u64>() > MAX_CONSTANT_BYTES {
+            return None;
+        }
+        for Pointer { address, region, .. } in steps.iter_mut().flat_map(|step| &mut step.pointers) {
+            let find = |ranges: &[Range<u64>]| ranges.iter().position(|range| range.contains(address));
+            *region = match (find(arrays), find(&scratch)) {
+                (Some(array), None) => Region::Array(array),
+                (None, Some(block)) => Region::Scratch(block),
+                _ => return None,
+            };
+        }
+        Some(Recording { device: device?, steps, arrays: arrays.to_vec(), scratch, _constants: constants })
+    }
+}
+
+/// The launches of a call.
+pub struct Recording {
+    device: Device,
+    steps: Vec<Step>,
+    /// Where these lay when it was made.
+    arrays: Vec<Range<u64>>,
+    scratch: Vec<Range<u64>>,
+    _constants: Vec<Bytes>,
+}
+
+impl Recording {
+    /// Arrays that lie a multiple of this from those of the recording take the same kernels.
+    pub const ALIGNMENT: u64 = 16;
+
+    /// Where it runs.
+    pub fn device(&self) -> &Device {
+        &self.device
+    }
+
+    /// Starts the launches with the arrays at `starts`, and with new bytes for the named `uniforms`.
+    ///
+    /// # Safety
+    /// Each array must have the length that it had, and its place within [`ALIGNMENT`](Self::ALIGNMENT). They must lie
+    /// apart, and stay valid on the device until the work ends.
+    #[allow(unsafe_code)]
+    pub unsafe fn replay(&self, starts: &[u64], uniforms: &[(&str, &[u8])]) -> Result<Event> {
+        let allocate = |block: &Range<u64>| Bytes::new(&self.device, block.end - block.start);
+        let scratch = self.scratch.iter().map(allocate).collect::<Result<SmallVec<[Bytes; 4]>>>()?;
+        let start = |step: &Step| {
+            let mut arguments = SmallVec::<[u8; 1024]>::from_slice(&step.arguments);
+            for &Pointer { offset, address, region } in &step.pointers {
+                let moved = match region {
+                    Region::Array(array) => starts[array] + (address - self.arrays[array].start),
+                    Region::Scratch(block) => scratch[block].address + (address - self.scratch[block].start),
+                    Region::Unknown => address,
+                };
+                arguments[offset..][..size_of::<u64>()].copy_from_slice(&moved.to_le_bytes());
+            }
+            step.set_uniforms(&mut arguments, uniforms);
+            step.compiled.executable.launch(&step.geometry, &arguments, false)
+        };
+        let (last, earlier) = self.steps.split_last().expect("a recording has a device, and so a launch");
+        earlier.iter().try_for_each(|step| start(step).map(drop))?;
+        start(last).map(Event)
+    }
+}
+
+impl Step {
+    fn set_uniforms(&self, arguments: &mut [u8], uniforms: &[(&str, &[u8])]) {
+        for (name, bytes) in uniforms {
+            let is_named = |index: u32| self.kernel.0.bindings()[index as usize].name == *name;
+            let mut slots = self.compiled.program.slots.iter();
+            if let Some(slot) =
+                slots.find(|slot| matches!(slot.argument, Argument::Inline(index) if is_named(index)))
+            {
+                arguments[slot.offset..][..slot.bytes].copy_from_slice(bytes);
+            }
+        }
+    }
+}
