@@ -46,6 +46,36 @@ def test_a_launch_is_in_order_with_both_libraries_streams():
             assert (dst == 2 * value).all().item()
 
 
+@pytest.mark.parametrize("order", [1, 3])
+def test_calls_of_one_library_follow_its_streams_and_share_scratch_memory(order):
+    streams = [cupy.cuda.Stream(non_blocking=True) for _ in range(2)] + [cupy.cuda.Stream.null, cupy.cuda.Stream.ptds]
+    expected = ndimage.affine_transform(DATA, MATRIX, order=order)
+    results = []
+    for number, stream in enumerate(3 * streams):
+        with stream:
+            volume = cupy.asarray(DATA)
+            if number % 3 == 1:
+                STALL((1,), (1,), ())
+            volume *= 2**number
+            result = ndimage.affine_transform(volume, MATRIX, order=order)
+            volume[...] = -1
+            results.append(result / 2**number)
+    trilerp.Device("cuda").wait()
+    cupy.cuda.Device().synchronize()
+    for result in results:
+        assert_array_equal(result.get(), expected)
+
+
+def test_waiting_for_the_device_covers_a_librarys_stream():
+    with torch.cuda.stream(torch.cuda.Stream()):
+        volume = torch.from_numpy(DATA).cuda()
+        for _ in range(3):
+            torch.cuda._sleep(100_000_000)
+            ndimage.shift(volume, 0.5, order=1)
+            trilerp.Device("cuda").wait()
+            assert torch.cuda.current_stream().query()
+
+
 def test_an_array_lives_until_its_work_is_done_and_no_longer():
     src, dst = cupy.ones((1024, 1024), "f4"), cupy.zeros((1024, 1024), "f4")
     COPY.launch((1024, 1024))(src=src, dst=dst)
@@ -150,10 +180,11 @@ def test_autograd_neither_loses_an_argument_nor_misses_a_write():
     with pytest.raises(ValueError, match="`shift` requires gradients"):
         ndimage.shift(torch.ones(3), torch.ones(1, requires_grad=True))
     weights, saved = torch.ones(2, 2, requires_grad=True), torch.ones(2, 2)
-    loss = (weights * saved).sum()
-    COPY.launch((2, 2))(src=torch.ones(2, 2), dst=saved)
-    with pytest.raises(RuntimeError, match="inplace"):
-        loss.backward()
+    for _ in range(2):
+        loss = (weights * saved).sum()
+        COPY.launch((2, 2), device="cpu")(src=torch.ones(2, 2), dst=saved)
+        with pytest.raises(RuntimeError, match="inplace"):
+            loss.backward()
 
 
 def test_jax_is_told_what_it_cannot_trace():

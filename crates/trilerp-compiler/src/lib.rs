@@ -37,6 +37,6 @@ pub use pipeline::step_names;
 pub use program::{ArgumentSlot, Geometry, OFFSET_BITS, Occupancy, Program, Resource, ResourceKind};
 pub use sampler::{FilterCurve, descriptor, plan};
 pub use specialization::{
-    Accesses, Bound, Grid, SampleFlags, Specialization, TexelLayout, TextureState, Tuning,
+    Accesses, Bound, Grid, SampleFlags, Specialization, TexelLayout, TextureState, TileShape, Tuning,
 };
 pub use target::{AccessModes, Blocking, Execution, RowLoads, Target, TextureUnit};

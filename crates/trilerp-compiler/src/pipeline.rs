@@ -31,6 +31,7 @@ const STEPS: &[Step] = &[
     ("promote", promote),
     ("dead-code", dead_code),
     ("hoist", hoist),
+    ("stage", stage),
     ("expand", expand),
     // The low IR.
     ("dead-code", dead_code),
@@ -50,6 +51,7 @@ const STEPS: &[Step] = &[
     ("emulate-subgroups", emulate_subgroups),
     ("vectorize", vectorize),
     ("coarsen", coarsen),
+    ("whole-words", whole_words),
     // No later step moves a load, so its bounds check may now rest on the branches around it.
     ("version-loops", version_loops),
     ("narrow", narrow),
@@ -73,7 +75,8 @@ struct Compilation<'a> {
     builtins: Builtins,
     /// An exported function has none.
     workgroup_size: Option<[u32; 3]>,
-    specialization: &'a Specialization,
+    /// With the compiler's own choices in its tuning, once they are made.
+    specialization: Specialization,
     target: &'a Target,
     schedule: Schedule,
     /// Whether it has a loop of its own that was not unrolled. The library's are short.
@@ -131,8 +134,28 @@ fn hoist(c: &mut Compilation) -> Result<()> {
     Ok(())
 }
 
+/// A staged kernel is put on its grid here, since the tile is filled before any invocation starts.
+fn stage(c: &mut Compilation) -> Result<()> {
+    let Some(size) = c.workgroup_size else { return Ok(()) };
+    c.specialization.tuning.packs_stores = schedule::packs_stores(&c.unit, c.target, &c.specialization);
+    if let Some(stage) = schedule::Stage::find(&c.unit, c.target, &c.specialization).filter(|_| size[1] > 1) {
+        c.specialization.tuning.tile = Some(stage.shape);
+        c.schedule = schedule::for_tile(stage.shape, c.specialization.tuning.packs_stores);
+        let staged = schedule::place_on_grid(
+            &c.unit.kernel,
+            size,
+            c.schedule,
+            Some(&stage),
+            &c.specialization,
+            c.target,
+        );
+        c.unit.kernel = transform::remove_dead_code(staged);
+    }
+    Ok(())
+}
+
 fn expand(c: &mut Compilation) -> Result<()> {
-    c.unit = sampler::expand(&c.unit, c.specialization, c.target)?;
+    c.unit = sampler::expand(&c.unit, &c.specialization, c.target)?;
     c.level = Level::Low;
     Ok(())
 }
@@ -164,7 +187,7 @@ fn merge_checks(c: &mut Compilation) -> Result<()> {
 }
 
 fn unroll_loads(c: &mut Compilation) -> Result<()> {
-    if c.optimizes() && c.target.hoists_loads {
+    if c.optimizes() && c.target.hoists_loads && !c.is_staged() {
         c.unit.map_functions(|function| {
             let unrolled = transform::unroll_with_hoisted_loads(&function);
             c.has_hoisted_loads |= unrolled.is_some();
@@ -181,15 +204,20 @@ fn texture_cache(c: &mut Compilation) -> Result<()> {
 }
 
 fn grid(c: &mut Compilation) -> Result<()> {
-    c.schedule = schedule::choose(&c.unit, c.workgroup_size, c.target, c.specialization);
+    if c.is_staged() {
+        return Ok(());
+    }
+    c.schedule = schedule::choose(&c.unit, c.workgroup_size, c.target, &c.specialization);
     // A stencil has enough loads in flight, and coarsening would put a mask back on each.
     if c.has_merged_checks
+        && c.specialization.tuning.copies.is_none()
         && let Schedule::Regrouped { copies, .. } = &mut c.schedule
     {
         *copies = 1;
     }
     if let Some(size) = c.workgroup_size {
-        c.unit.kernel = schedule::place_on_grid(&c.unit.kernel, size, c.schedule, c.specialization, c.target);
+        c.unit.kernel =
+            schedule::place_on_grid(&c.unit.kernel, size, c.schedule, None, &c.specialization, c.target);
     }
     Ok(())
 }
@@ -222,11 +250,22 @@ fn vectorize(c: &mut Compilation) -> Result<()> {
 }
 
 fn coarsen(c: &mut Compilation) -> Result<()> {
+    let has_vectors = matches!(c.target.execution, Execution::Vectors(_));
     if let Schedule::Regrouped { copies: copies @ 2.., .. } = c.schedule {
-        if !matches!(c.target.execution, Execution::Vectors(_)) {
+        if !has_vectors {
             c.unit.kernel = legalize::mask_copies(&c.unit.kernel);
         }
-        c.unit.kernel = schedule::coarsen(&c.unit.kernel, copies)?;
+        c.unit.kernel = schedule::coarsen(&c.unit.kernel, copies, has_vectors)?;
+    }
+    if !has_vectors {
+        c.unit.map_functions(schedule::settle_shortcuts);
+    }
+    Ok(())
+}
+
+fn whole_words(c: &mut Compilation) -> Result<()> {
+    if c.specialization.tuning.packs_stores {
+        c.unit.map_functions(|function| legalize::store_whole_words(&function));
     }
     Ok(())
 }
@@ -318,7 +357,7 @@ impl<'a> Compilation<'a> {
     fn new(
         unit: Unit,
         workgroup_size: Option<[u32; 3]>,
-        specialization: &'a Specialization,
+        specialization: &Specialization,
         target: &'a Target,
     ) -> Self {
         Self {
@@ -326,7 +365,7 @@ impl<'a> Compilation<'a> {
             level: Level::High,
             builtins: Builtins::Standard,
             workgroup_size,
-            specialization,
+            specialization: specialization.clone(),
             target,
             schedule: Schedule::Workgroups,
             has_own_loops: false,
@@ -337,6 +376,10 @@ impl<'a> Compilation<'a> {
 
     fn optimizes(&self) -> bool {
         self.specialization.optimize
+    }
+
+    fn is_staged(&self) -> bool {
+        self.specialization.tuning.tile.is_some()
     }
 
     fn has_loops(&self) -> bool {
@@ -383,6 +426,7 @@ impl<'a> Compilation<'a> {
         Ok(Program {
             reads_texels: !specialization.tuning.reads_in_rows && loads_texels(&unit),
             has_free_block_size: schedule != Schedule::Workgroups
+                && specialization.tuning.tile.is_none()
                 && specialization.tuning.block_threads.is_none(),
             least_resident_threads,
             tuning: specialization.tuning,

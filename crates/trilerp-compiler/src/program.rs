@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::ir::{Argument, Function, ImageField, Span, Unit};
 use crate::log::Message;
 use crate::vector::SQUARE_SIDE;
-use crate::{Error, ErrorKind, Execution, Format, Grid, Module, Result, Target, Tuning};
+use crate::{Error, ErrorKind, Execution, Format, Grid, Module, Pair, Result, Target, Tuning};
 
 /// Where one argument lies in a launch's block of arguments.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -183,6 +183,16 @@ impl Program {
         }
     }
 
+    /// The same, for a launch. A staged kernel has either copies or rounds.
+    pub fn coarsened_along(&self) -> Option<usize> {
+        self.tuning.tile.filter(|tile| tile.rounds > 1).map(|tile| tile.last_axis).or(self.regrouped_along())
+    }
+
+    /// The texture and the sampler whose texels a block stages in workgroup memory.
+    pub fn staged(&self) -> Option<Pair> {
+        self.tuning.tile.map(|tile| tile.pair)
+    }
+
     /// The number of threads in each block.
     pub fn threads(&self) -> u32 {
         self.schedule.threads(self.workgroup_size)
@@ -192,7 +202,7 @@ impl Program {
     pub fn coarsening(&self) -> u32 {
         match self.schedule {
             Schedule::Workgroups => 1,
-            Schedule::Regrouped { copies, .. } => copies,
+            Schedule::Regrouped { copies, .. } => copies * self.tuning.tile.map_or(1, |tile| tile.rounds),
         }
     }
 
@@ -223,7 +233,11 @@ impl Program {
             Schedule::Workgroups => ([self.threads(), 1, 1], workgroups),
             Schedule::Regrouped { threads, axis, copies } => {
                 extent[axis] = extent[axis].div_ceil(copies);
+                if let Some(tile) = self.tuning.tile {
+                    extent[tile.last_axis] = extent[tile.last_axis].div_ceil(tile.rounds);
+                }
                 let block = match self.execution {
+                    _ if let Some(tile) = self.tuning.tile => thinned(tile.block, extent),
                     _ if self.tuning.has_square_vectors => square_tile_shape(extent, copies),
                     Execution::Vectors(lanes) => self.tile_shape(threads, extent, axis, lanes),
                     _ => block_shape(occupancy.map_or(threads, |best| self.spread(best, extent)), extent),
@@ -274,6 +288,16 @@ impl Program {
 fn square_tile_shape([width, height, _]: [u32; 3], copies: u32) -> [u32; 3] {
     let side = |extent: u32, most: u32| extent.clamp(SQUARE_SIDE, most).next_power_of_two();
     [side(width, 64 / copies), side(height, 32), 1]
+}
+
+/// The same number of threads, with those that would lie past a thin grid moved along x.
+fn thinned(mut block: [u32; 3], extent: [u32; 3]) -> [u32; 3] {
+    for axis in 1..3 {
+        let kept = extent[axis].min(block[axis]).next_power_of_two();
+        block[0] *= block[axis] / kept;
+        block[axis] = kept;
+    }
+    block
 }
 
 /// Shares `threads` among the axes: enough along x for whole cache lines, then as square as the grid allows,

@@ -25,8 +25,8 @@ bitflags::bitflags! {
         const SIGNED_64 = 1;
         /// The same, for `u64`.
         const UNSIGNED_64 = 2;
-        /// The kernel is specialised for the count of the last item axis, so constant indices along it need no clamp.
-        const FIXES_LAST_COUNT = 4;
+        /// The kernel is specialised for the last item axis, so a constant index along it is a constant offset.
+        const FIXES_LAST_AXIS = 4;
         /// Each tap's colour is multiplied by its last channel, to which [`LEAST_ALPHA`](Self::LEAST_ALPHA) is added.
         const PREMULTIPLIES = 8;
         /// A tap of weight zero does not count, even if it is NaN or infinite.
@@ -60,8 +60,8 @@ pub struct TextureState {
     pub axes: u8,
     /// What the resampling engine says of it.
     pub flags: SampleFlags,
-    /// The count of its last item axis, under [`SampleFlags::FIXES_LAST_COUNT`].
-    pub last_count: Option<u8>,
+    /// The count of its last item axis and the bytes of a step along it, under [`SampleFlags::FIXES_LAST_AXIS`].
+    pub last_axis: Option<(u8, u8)>,
     /// How the kernel may reach its texels.
     pub modes: AccessModes,
     /// How its texels lie in linear memory.
@@ -136,10 +136,29 @@ pub struct Tuning {
     pub iterations: Option<u32>,
     /// Whether a CPU's vector is a square of invocations. The compiler decides that itself.
     pub has_square_vectors: bool,
+    /// Whether a GPU's thread makes neighbours along x, and stores their narrow texels as words. So it does this.
+    pub packs_stores: bool,
+    /// And this: the tile of a kernel that is staged.
+    pub tile: Option<TileShape>,
     /// Whether some binding spans 2 GiB or more, so that its offsets do not all fit an `i32`.
     pub has_huge_bindings: bool,
     /// Whether all that can stay a call does, as in a very large kernel. Tests use it.
     pub prefers_calls: bool,
+}
+
+/// How a staged kernel's block is laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TileShape {
+    /// The texture and the sampler that are staged.
+    pub pair: Pair,
+    /// The threads along each axis, unless the grid is thinner.
+    pub block: [u32; 3],
+    /// How many invocations each thread runs, one after another, along the texture's last axis.
+    pub rounds: u32,
+    /// That axis.
+    pub last_axis: usize,
+    /// The most texels along each axis.
+    pub sides: [u32; 3],
 }
 
 impl Tuning {

@@ -59,6 +59,8 @@ pub struct Dialect {
     has_atomic_volatile: bool,
     /// Whether its prelude has `pinned`, which keeps a value from being loaded again. If not, the load is volatile.
     pins_values: bool,
+    /// Whether its prelude has `permute_bytes`, which is NVIDIA's `prmt`.
+    permutes_bytes: bool,
     /// Whether the clamped index of a batch's item is pinned. If not, NVRTC computes the item's address again for each
     /// guarded load, which takes up to half as many instructions again.
     pins_item_indices: bool,

@@ -155,7 +155,8 @@ pub enum Texel {
         is_scattered: bool,
         allocation: Argument,
     },
-    /// `(offset, words)`: writes as `Load` reads. For a CPU's vectors it also takes 3 or 12 bytes, at any alignment.
+    /// `(offset, words)`: writes as `Load` reads. For a CPU's vectors it also takes 3 or 12 bytes, at any alignment,
+    /// and for a GPU 3 bytes until they are joined into words.
     Store { bytes: u8, skip: u8, allocation: Argument },
     /// `(offset, word)`: updates an aligned `u32` or `i32` as [`Atomic::Update`] does, and gives nothing.
     Atomic { op: Pure, ty: Scalar, allocation: Argument },
@@ -232,8 +233,8 @@ pub enum Op {
     Any,
     /// Whether the operand is true in any lane of a vector.
     AnyLane,
-    /// True if the operand is true in every lane of a CPU's vector, and false on any other target. It guards a
-    /// shortcut with the same result as the other branch, which is taken to be rare.
+    /// True only if the operand is true in every lane of a CPU's vector, or in all a GPU thread's invocations.
+    /// It guards a shortcut with the same result as the other branch, which is taken to be rare.
     EveryLane,
     /// The `i32` in this lane of a CPU's vector. Like the next, it reads lanes that are switched off, so only a
     /// shortcut may rest on it.

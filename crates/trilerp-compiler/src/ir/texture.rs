@@ -111,6 +111,35 @@ pub struct TextureOp {
     pub channel: Scalar,
     /// Whether the launch may write the texture.
     pub mutable: bool,
+    /// Its part in a staged sample.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub staging: Option<Staging>,
+}
+
+/// The parts of a sample whose texels a block copies to a tile. See tile.wgsl.
+///
+/// Each takes the sample's operands, then the tile's three `i32` sides, and then its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Staging {
+    /// `(corner)`: notes where the taps of one of the block's corners lie.
+    NoteCorner,
+    /// `(margin, thread, threads)`: the whole block copies. It gives the tile's origin and limits.
+    Fill,
+    /// `(origin, limits)`: gives the sample.
+    Sample,
+}
+
+impl Staging {
+    /// The types of the operands that follow the sample's.
+    pub fn takes(self) -> &'static [Scalar] {
+        use Scalar::{I32, U32};
+        match self {
+            Self::NoteCorner => &[I32, I32, I32, U32],
+            Self::Fill => &[I32, I32, I32, U32, U32, U32],
+            Self::Sample => &[I32, I32, I32, I32, I32, I32, U32, U32, U32],
+        }
+    }
 }
 
 /// What a [`TextureOp`] does, with the operands that follow its slots. `sampler` is a binding.
@@ -174,12 +203,21 @@ impl TextureOp {
             TextureKind::Slide { .. } => &[&texel, &[self.channel; 3], &self.gives(), &item],
             TextureKind::StoreItem => &[&texel, &[self.channel; 4], &item],
         };
-        [vec![U32; self.slots()], parts.concat()].concat()
+        [&[U32; 2][..self.slots()], &parts.concat(), self.staging.map_or(&[][..], Staging::takes)].concat()
+    }
+
+    /// The number of indices of its item, which end its own operands.
+    pub fn item_axes(self) -> usize {
+        match self.kind {
+            TextureKind::SampleItem { .. } | TextureKind::Slide { .. } | TextureKind::StoreItem => ITEM_AXES,
+            _ => 0,
+        }
     }
 
     /// The types of its results.
     pub fn gives(self) -> Vec<Scalar> {
         match self.kind {
+            _ if self.staging == Some(Staging::Fill) => Staging::Sample.takes()[3..].to_vec(),
             _ if self.effect() == Effect::Writes => Vec::new(),
             TextureKind::Measure => vec![Scalar::U32; 4],
             TextureKind::Slide { .. } => [&[Scalar::I32; 2][..], &[self.channel; 4 * SLICE_COLORS]].concat(),
@@ -190,6 +228,8 @@ impl TextureOp {
     pub(super) fn effect(self) -> Effect {
         match self.kind {
             TextureKind::Store | TextureKind::Atomic(_) | TextureKind::StoreItem => Effect::Writes,
+            _ if self.staging == Some(Staging::Sample) => Effect::Reads,
+            _ if self.staging.is_some() => Effect::Writes,
             TextureKind::Load if self.mutable => Effect::Reads,
             _ => Effect::None,
         }

@@ -32,7 +32,7 @@ pub(crate) fn mask_divergent_cooperation(function: &Function, target: &Target) -
 
 /// Has all the invocations of a coarsened thread run the same statements.
 pub(crate) fn mask_copies(function: &Function) -> Function {
-    masked(function, &uniformity::analyze(function, Lanes::Copies), Scope::All)
+    masked(function, &uniformity::analyze(function, Lanes::Copies), Scope::Copies)
 }
 
 fn vector_lanes(schedule: Schedule) -> Lanes {

@@ -10,6 +10,7 @@ mod skipping;
 mod support;
 mod texture_cache;
 mod vector;
+mod whole_words;
 mod wrapping_counters;
 
 pub(crate) use arguments::{lay_out_arguments, list_resources};
@@ -20,4 +21,5 @@ pub(crate) use emulate_subgroups::emulate_subgroups;
 pub(crate) use insert_barriers::insert_barriers;
 pub(crate) use support::check_support;
 pub(crate) use texture_cache::use_texture_cache;
+pub(crate) use whole_words::store_whole_words;
 pub(crate) use wrapping_counters::hide_wrapping_counters;

@@ -19,6 +19,8 @@ use crate::transform::rewrite::Renaming;
 pub(crate) enum Scope {
     /// All that the uniformity was found for.
     All,
+    /// The same, for the invocations of a coarsened thread.
+    Copies,
     /// Each subgroup, apart from the others.
     Subgroup,
     /// Each vector, apart from the others. `threads` is the size of a block that does not fill its last one.
@@ -90,7 +92,7 @@ impl Predicator<'_> {
 
     fn any(&mut self, mask: Value) -> Value {
         if self.scope != Scope::Subgroup {
-            let op = if self.scope == Scope::All { Op::Any } else { Op::AnyLane };
+            let op = if matches!(self.scope, Scope::All | Scope::Copies) { Op::Any } else { Op::AnyLane };
             return self.b.emit(op, &[mask], &[Scalar::Bool])[0];
         }
         let words = self.b.emit(Op::Ballot, &[mask], &[Scalar::U32; 2]);
@@ -101,7 +103,7 @@ impl Predicator<'_> {
     fn region(&mut self, region: &Region, owner: Label, index: usize) {
         let tests = match self.scope {
             Scope::Vector { .. } => skipping::tests_after_exits(region, self.uniformity),
-            Scope::All | Scope::Subgroup => Vec::new(),
+            Scope::All | Scope::Copies | Scope::Subgroup => Vec::new(),
         };
         let rest = (!tests.is_empty()).then(|| self.b.open_block());
         for (position, statement) in region.statements.iter().enumerate() {
@@ -140,7 +142,7 @@ impl Predicator<'_> {
             return self.names.bind(results, &[active]);
         }
         // Each vector would choose for itself, and so miss the votes of the whole block that masks need.
-        if *op == Op::EveryLane && !matches!(self.scope, Scope::Vector { .. }) {
+        if *op == Op::EveryLane && !matches!(self.scope, Scope::Vector { .. } | Scope::Copies) {
             let never = self.b.bool(false);
             return self.names.bind(results, &[never]);
         }
@@ -150,6 +152,10 @@ impl Predicator<'_> {
         let is_vote = matches!((op, self.scope), (Op::Any | Op::Ballot, Scope::Vector { .. }));
         let is_harmless = match op {
             _ if is_vote => false,
+            // A kernel that is coarsened has no workgroup memory but a tile, whose indices are always in range.
+            Op::Load(place) if self.scope == Scope::Copies && is_in_workgroup(self.names.source, *place) => {
+                true
+            }
             Op::Load(place) => is_uniform && !self.names.source.is_unchecked(*place),
             Op::Texel(Texel::Fetch { .. } | Texel::Gather { .. } | Texel::Filter { .. }) => {
                 self.is_argument[instruction.operands[1].index()]
@@ -308,4 +314,8 @@ impl Predicator<'_> {
         self.b.close();
         self.b.close_if(outer);
     }
+}
+
+fn is_in_workgroup(function: &Function, place: PlaceId) -> bool {
+    function.memories[function.place(place).memory.index()].space == Space::Workgroup
 }

@@ -68,6 +68,7 @@ impl<'a> Lowerer<'a> {
     /// `operands` are those that follow the texture's slot.
     fn texture_op(&mut self, texture: Texture, kind: TextureKind, operands: &[&[Value]]) -> Values {
         let op = TextureOp {
+            staging: None,
             kind,
             texture: texture.binding,
             dimension: texture.ty.dimension,

@@ -38,7 +38,7 @@ fn bound(word: &str) -> Bound {
             format,
             axes: 2,
             flags: SampleFlags::empty(),
-            last_count: None,
+            last_axis: None,
             modes: AccessModes::MEMORY,
             layout: TexelLayout::Whole,
             packed_rows: true,

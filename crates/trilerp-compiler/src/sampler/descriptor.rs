@@ -61,6 +61,8 @@ pub(super) struct TextureUse {
     has_interior_path: bool,
     has_windows: bool,
     has_square_vectors: bool,
+    packs_stores: bool,
+    converts_integers: bool,
     imitates_nvidia: bool,
 }
 
@@ -79,6 +81,8 @@ impl TextureUse {
             has_interior_path: has_lanes && !tuning.reads_in_rows,
             has_windows: has_lanes && target.has_windows && !is_writable,
             has_square_vectors: tuning.has_square_vectors,
+            packs_stores: tuning.packs_stores,
+            converts_integers: target.converts_integers,
             dimension,
             is_writable,
             in_table,
@@ -102,6 +106,8 @@ pub(super) const TEXTURE_USE: Word<TextureUse> = &[
     ("has_interior_path", Flag(|usage| usage.has_interior_path)),
     ("has_windows", Flag(|usage| usage.has_windows)),
     ("has_square_vectors", Flag(|usage| usage.has_square_vectors)),
+    ("packs_stores", Flag(|usage| usage.packs_stores)),
+    ("converts_integers", Flag(|usage| usage.converts_integers)),
     ("saturates", Flag(|_| true)),
     ("rounds_weights", Flag(|usage| usage.imitates_nvidia)),
 ];

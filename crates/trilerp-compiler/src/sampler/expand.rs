@@ -8,7 +8,8 @@ use super::descriptor::{
 use super::library::{CallRarePath, Library, emit_maths};
 use super::primitive::{ATOMIC_OPERATIONS, allocation_number};
 use crate::ir::{
-    Argument, Builder, ITEM_AXES, ImageField, Op, Pure, Scalar, TextureKind, TextureOp, Value, Values,
+    Argument, Builder, ITEM_AXES, ImageField, Op, Pure, Scalar, Staging, TextureKind, TextureOp, Value,
+    Values,
 };
 use crate::{Bound, Error, Pair, Result, SampleFlags, Specialization, Target, TextureState};
 
@@ -64,16 +65,19 @@ impl<'a> Expansion<'a> {
 
     fn emit(mut self, operands: &[Value]) -> Result<Values> {
         let (slots, mut operands) = operands.split_at(self.op.slots());
+        let staged = self.op.staging.map_or(0, |staging| staging.takes().len());
+        let tile = operands.split_off(operands.len() - staged..).unwrap_or_default();
         let mut texture = self.texture(slots[0])?;
-        if let TextureKind::SampleItem { .. } | TextureKind::Slide { .. } | TextureKind::StoreItem =
-            self.op.kind
-        {
+        if self.op.item_axes() > 0 {
             let item = operands.split_off(operands.len() - ITEM_AXES..).unwrap_or_default();
             texture = self.item_of(&texture, item)?;
         }
         let sampler =
             self.op.sampler().map(|binding| self.sampler(&texture, binding, slots[1])).transpose()?;
         let described = &[texture, sampler.unwrap_or_default()].concat();
+        if let Some(staging) = self.op.staging {
+            return self.stage(staging, described, operands, tile);
+        }
         let holds_integers = self.b.bool(self.op.channel.is_integer());
         match self.op.kind {
             TextureKind::Sample { compares, has_gradients, clamps_to_edge, .. } => {
@@ -111,6 +115,27 @@ impl<'a> Expansion<'a> {
             TextureKind::Measure => self.call("texture_measures", &[described, operands]),
             TextureKind::SampleItem { .. } => self.call("sample_at_index", &[described, operands]),
             TextureKind::Slide { .. } => self.call("sample_sliding", &[described, operands]),
+        }
+    }
+
+    fn stage(
+        &mut self,
+        staging: Staging,
+        described: &[Value],
+        operands: &[Value],
+        tile: &[Value],
+    ) -> Result<Values> {
+        let cell = match self.op.kind {
+            TextureKind::SampleItem { .. } => self.call("cell_at_index", &[described, operands])?,
+            _ => {
+                let (request, _) = self.request(operands, false);
+                self.call("only_cell", &[described, &request])?
+            }
+        };
+        match staging {
+            Staging::NoteCorner => self.call("note_corner", &[described, &cell, tile]),
+            Staging::Fill => Ok(self.call("fill_tile", &[described, tile])?[3..].into()),
+            Staging::Sample => self.call("sample_with_tile", &[described, &cell, tile]),
         }
     }
 
@@ -200,14 +225,16 @@ impl<'a> Expansion<'a> {
         if self.b.bits(index) == Some(0) {
             return self.b.constant(ty, 0);
         }
-        let fixed_count =
-            self.state.and_then(|state| state.last_count).filter(|_| usize::from(axis) == ITEM_AXES - 1);
-        let last = match fixed_count {
-            Some(count) => self.b.u32(u32::from(count) - 1),
-            None => self.b.argument(Argument::LastItem(self.op.texture, axis)),
+        let fixed =
+            self.state.and_then(|state| state.last_axis).filter(|_| usize::from(axis) == ITEM_AXES - 1);
+        let [last, stride] = match fixed {
+            Some((count, stride)) => {
+                [self.b.u32(u32::from(count) - 1), self.b.constant(Scalar::U64, stride.into())]
+            }
+            None => [Argument::LastItem, Argument::ItemStride]
+                .map(|kind| self.b.argument(kind(self.op.texture, axis))),
         };
         let index = self.b.pure(Pure::Min, &[index, last]);
-        let stride = self.b.argument(Argument::ItemStride(self.op.texture, axis));
         let factors = [index, stride].map(|factor| self.b.pure(Pure::Convert(ty), &[factor]));
         self.b.pure(Pure::Mul, &factors)
     }

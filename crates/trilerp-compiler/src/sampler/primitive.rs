@@ -1,6 +1,9 @@
 //! The functions of `primitives.wgsl`, which become single instructions when they are inlined.
 
-use crate::ir::{Argument, Builder, ImageField, Op, Pure, Scalar, Texel, Unroll, Value, Values};
+use crate::ir::{
+    Argument, Builder, ImageField, Linkage, Memory, MemoryId, Op, Place, PlaceId, Pure, Scalar, Space, Step,
+    Texel, Type, Unroll, Value, Values,
+};
 use crate::{Error, Result};
 
 /// What `device_atomic` can do, by number.
@@ -36,6 +39,18 @@ pub(crate) enum Primitive {
     OfLane,
     LeastOfLanes,
     LoadFromWindow,
+    TileLoad,
+    TileStore,
+    Barrier,
+}
+
+/// A word of the tile, which is a staged kernel's only workgroup memory.
+fn word_of_tile(b: &mut Builder, words: u32) -> PlaceId {
+    let ty = Type::array(Type::scalar(Scalar::U32), Some(words), 4);
+    let tile = Memory { space: Space::Workgroup, ty, linkage: Linkage::Local };
+    let known = (0..).map(MemoryId).zip(&b.function.memories).find(|(_, memory)| **memory == tile);
+    let memory = known.map(|(id, _)| id).unwrap_or_else(|| b.memory(tile));
+    b.place(Place { memory, steps: vec![Step::Indexed { stride: 4 }], scalar: Scalar::U32, width: 1 })
 }
 
 impl Primitive {
@@ -47,6 +62,9 @@ impl Primitive {
             "of_lane" => Self::OfLane,
             "least_of_lanes" => Self::LeastOfLanes,
             "load_from_window" => Self::LoadFromWindow,
+            "tile_load" => Self::TileLoad,
+            "tile_store" => Self::TileStore,
+            "barrier" => Self::Barrier,
             "store" => Self::Store,
             "atomic" => Self::Atomic,
             "fetch" => Self::Fetch,
@@ -73,6 +91,15 @@ impl Primitive {
                 b.next_loop = if b.bits(v[0]) == Some(0) { Unroll::Freely } else { Unroll::Never };
                 return Ok(Values::new());
             }
+            Self::TileLoad | Self::TileStore => {
+                let words = constant(0)?;
+                let (place, operands) = (word_of_tile(b, words), [&[b.bool(true)], &v[1..]].concat());
+                return Ok(match self {
+                    Self::TileLoad => b.emit(Op::Load(place), &operands, &[Scalar::U32]),
+                    _ => b.emit(Op::Store(place), &operands, &[]),
+                });
+            }
+            Self::Barrier => return Ok(b.emit(Op::Barrier, &[], &[])),
             Self::EveryLane => return Ok(b.emit(Op::EveryLane, v, &[Scalar::Bool])),
             Self::OfLane => return Ok(b.emit(Op::OfLane(known(1)?), &v[..1], &[Scalar::I32])),
             Self::LeastOfLanes => return Ok(b.emit(Op::LeastOfLanes, v, &[Scalar::I32])),

@@ -107,6 +107,16 @@ pub(super) fn function_of(
 }
 
 impl Expander<'_> {
+    /// Whether several invocations run side by side, in a CPU's vector or in a thread of the engine's.
+    fn has_shortcuts(&self) -> bool {
+        let Specialization { optimize, tuning, .. } = self.specialization;
+        match self.target.execution {
+            Execution::Vectors(_) => true,
+            Execution::Threads => *optimize && tuning.copies.is_some(),
+            Execution::Lockstep => false,
+        }
+    }
+
     fn share_largest(&mut self, repeated: Vec<Uses>) -> Result<()> {
         let mut candidates = Vec::new();
         for uses in repeated {
@@ -166,7 +176,7 @@ impl Pass for Expander<'_> {
         let operands = names.all(b, &instruction.operands);
         let results = if let Some(call) = names.source.call_of(op) {
             Ok(self.call(b, &self.callees[call.callee.index()], operands[0], &operands[1..]))
-        } else if op == Op::EveryLane && !matches!(self.target.execution, Execution::Vectors(_)) {
+        } else if op == Op::EveryLane && !self.has_shortcuts() {
             Ok(b.zeros(&[Scalar::Bool]))
         } else if !op.is_high() {
             return names.emit(b, instruction, &operands);

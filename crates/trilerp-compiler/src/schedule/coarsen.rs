@@ -3,11 +3,14 @@
 //!
 //! The function must be predicated for [`Lanes::Copies`] or for a CPU's vectors, and have no private memory.
 
+use rustc_hash::FxHashSet;
+
 use crate::analysis::uniformity::{self, Lanes, Uniformity};
 use crate::ir::{
-    Builder, Control, Function, Id, Instruction, Op, Pure, Region, Scalar, Statement, Value, Values,
+    Builder, Construct, Control, Function, Id, Instruction, Node, Op, Pure, Region, Scalar, Statement,
+    Unroll, Value, Values,
 };
-use crate::transform::rewrite::Renaming;
+use crate::transform::rewrite::{Pass, Renaming};
 use crate::{Error, Result};
 
 struct Coarsener<'a> {
@@ -16,15 +19,64 @@ struct Coarsener<'a> {
     b: Builder,
     uniformity: Uniformity,
     label_values: Vec<&'a [Value]>,
+    /// On a CPU, a choice among the copies would hide how a value steps across the lanes.
+    rolls_rare_branches: bool,
+    /// The results of [`Op::EveryLane`].
+    shortcuts: FxHashSet<Value>,
 }
 
-pub(crate) fn coarsen(function: &Function, copies: u32) -> Result<Function> {
+/// A GPU's thread decides for itself whether to take a shortcut, once it has been coarsened.
+pub(crate) fn settle_shortcuts(function: Function) -> Function {
+    struct Settler;
+    impl Pass for Settler {
+        fn instruction(&mut self, names: &mut Renaming, b: &mut Builder, instruction: &Instruction) {
+            if instruction.op != Op::EveryLane {
+                return names.copy(b, instruction);
+            }
+            let holds = names.all(b, &instruction.operands);
+            names.bind(&instruction.results, &holds);
+        }
+    }
+    match function.body.count(|instruction| instruction.op == Op::EveryLane) {
+        0 => function,
+        _ => Settler.rewrite(&function, true),
+    }
+}
+
+/// The values that a branch of `construct` takes from outside. `None` if it gives any, or leaves for another label.
+fn inputs_of(construct: &Construct, region: &Region) -> Option<Vec<Value>> {
+    let (mut defined, mut labels) = (FxHashSet::default(), FxHashSet::from_iter([construct.label]));
+    let (mut inputs, mut is_closed) = (Vec::new(), construct.values.is_empty());
+    region.walk(&mut |node| {
+        let (operands, results): (&[Value], &[Value]) = match node {
+            Node::Instruction(instruction) => {
+                is_closed &= instruction.op != Op::Id(Id::Copy);
+                (&instruction.operands, &instruction.results)
+            }
+            Node::Construct(inner) => {
+                labels.insert(inner.label);
+                (inner.operands(), &inner.values)
+            }
+            Node::Jump(jump) => {
+                is_closed &= labels.contains(&jump.target);
+                (&jump.values, &[])
+            }
+        };
+        inputs.extend(operands.iter().filter(|&&value| defined.insert(value)));
+        defined.extend(results);
+    });
+    is_closed.then_some(inputs)
+}
+
+pub(crate) fn coarsen(function: &Function, copies: u32, is_for_vectors: bool) -> Result<Function> {
     let (names, b) = Renaming::start(function, true);
     let mut coarsener = Coarsener {
         copies: vec![names; copies as usize],
         b,
         uniformity: uniformity::analyze(function, Lanes::Copies),
         label_values: vec![&[]; function.labels as usize],
+        rolls_rare_branches: !is_for_vectors,
+        shortcuts: FxHashSet::default(),
     };
     coarsener.region(&function.body)?;
     Ok(coarsener.b.finish())
@@ -71,6 +123,7 @@ impl<'a> Coarsener<'a> {
                 let joined =
                     masks[1..].iter().fold(masks[0], |joined, &mask| self.b.pure(join, &[joined, mask]));
                 let outcome = self.b.emit(*op, &[joined], &[Scalar::Bool]);
+                self.shortcuts.extend(results.iter().filter(|_| *op == Op::EveryLane));
                 self.receive(results, &outcome);
             }
             Op::Any => {
@@ -87,6 +140,36 @@ impl<'a> Coarsener<'a> {
                 self.receive(results, &shared);
             }
         }
+    }
+
+    /// The rare branch of a shortcut runs one copy after another, so it adds little code and needs few registers.
+    fn one_by_one(&mut self, construct: &Construct, region: &'a Region, inputs: &[Value]) -> Result<()> {
+        let (b, ended) = (&mut self.b, self.copies[0].labels[construct.label.index()]);
+        let first = b.u32(0);
+        let (again, parameters) = b.open(Control::Loop(Values::from_slice(&[first]), Unroll::Never));
+        let mut names = self.copies[0].clone();
+        for &input in inputs.iter().filter(|&&input| self.uniformity.varies(input)) {
+            let mut chosen = names.get(b, input);
+            for (number, copy) in (0..).zip(&self.copies).skip(1) {
+                let test = [parameters[0], b.u32(number)];
+                let choices = [copy.get(b, input), chosen, b.pure(Pure::Eq, &test)];
+                chosen = b.pure(Pure::Select, &choices);
+            }
+            names.bind(&[input], &[chosen]);
+        }
+        names.labels[construct.label.index()] = b.open_block();
+        let copies = std::mem::replace(&mut self.copies, vec![names]);
+        self.region(region)?;
+        self.copies = copies;
+
+        let b = &mut self.b;
+        b.close();
+        let (step, last) = ([parameters[0], b.u32(1)], [parameters[0], b.u32(self.copies.len() as u32 - 1)]);
+        let (next, is_last) = (b.pure(Pure::Add, &step), b.pure(Pure::Eq, &last));
+        b.jump_if(is_last, ended, &[]);
+        b.jump(again, &[next]);
+        b.close();
+        Ok(())
     }
 
     fn region(&mut self, region: &'a Region) -> Result<()> {
@@ -118,7 +201,12 @@ impl<'a> Coarsener<'a> {
                 if index > 0 {
                     self.b.otherwise();
                 }
-                self.region(inner)?;
+                let is_rare =
+                    index > 0 && self.copies.len() > 1 && self.shortcuts.contains(&construct.operands()[0]);
+                match (is_rare && self.rolls_rare_branches).then(|| inputs_of(construct, inner)).flatten() {
+                    Some(inputs) => self.one_by_one(construct, inner, &inputs)?,
+                    None => self.region(inner)?,
+                }
             }
             let results = self.b.close().unwrap_or_default();
             self.receive(&construct.values, &results);

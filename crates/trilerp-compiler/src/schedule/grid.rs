@@ -2,6 +2,7 @@
 //!
 //! Exactly the kernel's own invocations run, however threads are grouped. No callee reads an id.
 
+use super::staging::{Stage, Tile};
 use crate::ir::{
     Argument, Builder, Control, Function, Id, Instruction, Label, Op, Pure, Scalar, Space, Texel, Unroll,
     Value, Values,
@@ -13,17 +14,31 @@ use crate::{Execution, Grid, Specialization, Target};
 
 type Triple = [Value; 3];
 
-struct Ids {
+struct Ids<'a> {
     global: Triple,
     origin: Triple,
     lane: Triple,
     local: Triple,
     workgroup: Triple,
     workgroups: Triple,
+    staged: Option<(&'a Stage<'a>, Tile)>,
 }
 
-impl Pass for Ids {
+impl Ids<'_> {
+    /// Those of the invocation of a regrouped kernel that is at `global`, in a thread of its own.
+    fn at(b: &mut Builder, global: Triple, size: Triple, workgroups: Triple) -> Self {
+        let (local, workgroup) = (each(b, Pure::Rem, global, size), each(b, Pure::Div, global, size));
+        Self { global, origin: global, lane: [b.u32(0); 3], local, workgroup, workgroups, staged: None }
+    }
+}
+
+impl Pass for Ids<'_> {
     fn instruction(&mut self, names: &mut Renaming, b: &mut Builder, instruction: &Instruction) {
+        if let Some((stage, tile)) = &self.staged
+            && stage.sample(names, b, instruction, tile).is_some()
+        {
+            return;
+        }
         let (values, axis) = match instruction.op {
             Op::Id(Id::Global(axis)) => (self.global, axis),
             Op::Id(Id::Origin(axis)) => (self.origin, axis),
@@ -70,6 +85,7 @@ pub(crate) fn place_on_grid(
     function: &Function,
     workgroup_size: [u32; 3],
     schedule: Schedule,
+    stage: Option<&Stage>,
     specialization: &Specialization,
     target: &Target,
 ) -> Function {
@@ -81,7 +97,7 @@ pub(crate) fn place_on_grid(
     let extent = each(b, Pure::Mul, workgroups, size);
 
     // How many invocations a block covers along each axis, and which of them this is.
-    let (tile, within) = match schedule {
+    let (mut tile, mut within) = match schedule {
         Schedule::Workgroups => {
             let thread = id(b, Id::Thread(0));
             b.assume_at_most(thread, u64::from(workgroup_size.iter().product::<u32>() - 1));
@@ -103,18 +119,41 @@ pub(crate) fn place_on_grid(
             };
             if copies > 1 && !matches!(target.execution, Execution::Vectors(_)) {
                 let copy = id(b, Id::Copy);
-                let skipped = b.pure(Pure::Mul, &[copy, tile[axis]]);
-                within[axis] = b.pure(Pure::Add, &[within[axis], skipped]);
+                within[axis] = match specialization.tuning.packs_stores && axis == 0 {
+                    true => {
+                        let copies = b.u32(copies);
+                        multiply_add(b, within[axis], copies, copy)
+                    }
+                    false => multiply_add(b, copy, tile[axis], within[axis]),
+                };
             }
             let copies = b.u32(copies);
             tile[axis] = b.pure(Pure::Mul, &[tile[axis], copies]);
             (tile, within)
         }
     };
+    // How far a thread's invocation moves from one round to the next.
+    let round_step = stage.map(|Stage { shape, .. }| {
+        let (step, rounds) = (tile[shape.last_axis], b.u32(shape.rounds));
+        tile[shape.last_axis] = b.pure(Pure::Mul, &[step, rounds]);
+        step
+    });
     let stride = (grid != Grid::Direct).then(|| open_grid_stride_loop(b, extent, tile));
     let block =
         stride.as_ref().map_or_else(|| [0, 1, 2].map(|axis| id(b, Id::Block(axis))), |stride| stride.block);
     let start = each(b, Pure::Mul, block, tile);
+    let staged = stage.map(|stage| {
+        let left = each(b, Pure::Sub, extent, start);
+        let sides = each(b, Pure::Min, tile, left);
+        let ids_at = |b: &mut Builder, global| Ids::at(b, global, size, workgroups);
+        (stage, fill_tile(&names, b, stage, target, [start, sides], ids_at))
+    });
+    let rounds = stage.zip(round_step).filter(|(stage, _)| stage.shape.rounds > 1).map(|(stage, step)| {
+        let (ended, axis) = (b.open_block(), stage.shape.last_axis);
+        let (again, parameters) = b.open(Control::Loop(Values::from_slice(&[within[axis]]), Unroll::Never));
+        within[axis] = parameters[0];
+        (ended, again, axis, step)
+    });
     let spans = vector_sides(schedule, specialization, target);
     let (mut first, mut lane) = (within, [b.u32(0); 3]);
     for axis in (0..3).filter(|&axis| spans[axis] > 1) {
@@ -139,7 +178,7 @@ pub(crate) fn place_on_grid(
     };
 
     let done = b.open_block();
-    let mut ids = Ids { global, origin, lane, local: within, workgroup: block, workgroups };
+    let mut ids = Ids { global, origin, lane, local: within, workgroup: block, workgroups, staged };
     if let Schedule::Regrouped { .. } = schedule {
         (ids.local, ids.workgroup) = (each(b, Pure::Rem, global, size), each(b, Pure::Div, global, size));
         // Comparing with what is left of the grid cannot overflow, as `global` can.
@@ -157,8 +196,16 @@ pub(crate) fn place_on_grid(
     ids.region(&mut names, b, &function.body);
     b.close();
 
+    if let Some((ended, again, axis, step)) = rounds {
+        let next = b.pure(Pure::Add, &[within[axis], step]);
+        let is_last = b.pure(Pure::Le, &[tile[axis], next]);
+        b.jump_if(is_last, ended, &[]);
+        b.jump(again, &[next]);
+        b.close();
+        b.close();
+    }
     if let Some(stride) = stride {
-        if b.is_reachable() && function.bytes_in(&Space::Workgroup) > 0 {
+        if b.is_reachable() && (function.bytes_in(&Space::Workgroup) > 0 || stage.is_some()) {
             // The next workgroup must not clear memory that this one still reads.
             b.emit(Op::Barrier, &[], &[]);
         }
@@ -167,6 +214,46 @@ pub(crate) fn place_on_grid(
     }
     b.jump(Label::EXIT, &[]);
     builder.finish()
+}
+
+fn multiply_add(b: &mut Builder, left: Value, right: Value, addend: Value) -> Value {
+    let product = b.pure(Pure::Mul, &[left, right]);
+    b.pure(Pure::Add, &[addend, product])
+}
+
+/// Fills the tile of the block whose invocations are the box from `start` with these sides.
+fn fill_tile<'a>(
+    names: &Renaming,
+    b: &mut Builder,
+    stage: &Stage,
+    target: &Target,
+    [start, sides]: [Triple; 2],
+    ids_at: impl Fn(&mut Builder, Triple) -> Ids<'a>,
+) -> Tile {
+    let mut thread = id(b, Id::Thread(0));
+    if target.has_block_axes {
+        let [width, height] = [0, 1].map(|axis| b.argument(Argument::BlockSize(axis)));
+        let [y, z] = [1, 2].map(|axis| id(b, Id::Thread(axis)));
+        let row = multiply_add(b, z, height, y);
+        thread = multiply_add(b, row, width, thread);
+    }
+    let (corners, one) = (b.u32(stage.corners()), b.u32(1));
+    let is_corner = b.pure(Pure::Lt, &[thread, corners]);
+    let label = b.open_if(is_corner);
+    let corner = [0, 1, 2].map(|axis| {
+        let shift = [thread, b.u32(axis as u32)];
+        let bits = [b.pure(Pure::Shr, &shift), one];
+        let (is_far, last) = (b.pure(Pure::And, &bits), b.pure(Pure::Sub, &[sides[axis], one]));
+        multiply_add(b, is_far, last, start[axis])
+    });
+    let mut ids = ids_at(b, corner);
+    let operands = stage.operands(names.clone(), b, &mut ids);
+    stage.note_corner(b, &operands, thread);
+    b.close_if(label);
+
+    let mut ids = ids_at(b, start);
+    let operands = stage.operands(names.clone(), b, &mut ids);
+    stage.fill(b, &operands, thread)
 }
 
 /// The invocations of a regrouped kernel that a CPU's vector spans along each axis.

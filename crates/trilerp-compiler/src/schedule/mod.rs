@@ -3,15 +3,21 @@
 mod coarsen;
 mod grid;
 mod square_vectors;
+mod staging;
 
-pub(crate) use coarsen::coarsen;
+pub(crate) use coarsen::{coarsen, settle_shortcuts};
 pub(crate) use grid::place_on_grid;
 pub(crate) use square_vectors::has_square_vectors;
+pub(crate) use staging::Stage;
 
 use crate::analysis::loops::has_loops;
-use crate::ir::{Function, Op, Scalar, Space, Unit};
+use crate::ir::{Function, Op, Scalar, Space, TextureKind, TextureOp, Unit};
 use crate::program::Schedule;
-use crate::{Execution, Specialization, Target, Tuning};
+use crate::specialization::TileShape;
+use crate::{AccessModes, Bound, Execution, Specialization, Target, Tuning};
+
+/// So many texels of any size fill whole words.
+pub(crate) const PACKED_TEXELS: u32 = 4;
 
 /// A thread's copies together should have no more instructions than this, or they run out of registers.
 const COARSENED_INSTRUCTIONS: usize = 1200;
@@ -19,9 +25,38 @@ const COARSENED_INSTRUCTIONS: usize = 1200;
 /// The most instructions of a square vector that has a second beside it. Most of them are on rare paths.
 const PAIRED_INSTRUCTIONS: usize = 3000;
 
+/// The most instructions of an invocation that is repeated so that its stores can be packed.
+const PACKED_INSTRUCTIONS: usize = 1000;
+
 fn cooperates(function: &Function) -> bool {
     function.bytes_in(&Space::Workgroup) > 0
         || function.body.count(|i| matches!(i.op, Op::Barrier | Op::Active | Op::Ballot | Op::Shuffle)) > 0
+}
+
+/// Whether a kernel in the high IR stores texels that are better joined into words.
+pub(crate) fn packs_stores(unit: &Unit, target: &Target, specialization: &Specialization) -> bool {
+    let is_dear = |op: TextureOp| {
+        let Bound::Texture(state) = specialization.bindings[op.texture as usize] else { return false };
+        let bytes = match state.packed_planes {
+            true => state.format.component().bytes(),
+            false => state.format.texel_bytes(),
+        };
+        let is_packed =
+            (state.packed_rows || state.packed_planes) && state.modes.contains(AccessModes::MEMORY);
+        let is_narrow = bytes == 3 || bytes < 4 && !target.has_narrow_stores;
+        matches!(op.kind, TextureKind::Store | TextureKind::StoreItem) && is_packed && is_narrow
+    };
+    let kernel = &unit.kernel;
+    target.blocking.is_some_and(|blocking| blocking.max_coarsening >= PACKED_TEXELS)
+        && specialization.optimize
+        && !specialization.tuning.reads_in_rows
+        && !cooperates(kernel)
+        && kernel.body.count(|instruction| matches!(instruction.op, Op::Texture(op) if is_dear(op))) > 0
+}
+
+pub(crate) fn for_tile(tile: TileShape, packs_stores: bool) -> Schedule {
+    let copies = if packs_stores && tile.last_axis == 1 { PACKED_TEXELS } else { 1 };
+    Schedule::Regrouped { threads: tile.block.iter().product(), axis: 0, copies }
 }
 
 /// A kernel whose invocations do not cooperate may be regrouped, since small blocks starve a GPU.
@@ -44,10 +79,17 @@ pub(crate) fn choose(
     let room = if is_light { COARSENED_INSTRUCTIONS / (instructions + 2 * doubles).max(1) } else { 1 };
     // Lanes lie side by side in memory, and a thread's copies as far apart as they can.
     let mut long_axes = (0..3).filter(|&axis| workgroup_size[axis] > 1);
-    let axis =
-        if let Execution::Vectors(_) = target.execution { long_axes.next() } else { long_axes.next_back() };
+    let packs_stores = specialization.tuning.packs_stores
+        && is_light
+        && (instructions <= PACKED_INSTRUCTIONS || specialization.tuning.copies.is_some());
+    let axis = match target.execution {
+        _ if packs_stores => Some(0),
+        Execution::Vectors(_) => long_axes.next(),
+        _ => long_axes.next_back(),
+    };
     let copies = match specialization.tuning {
         _ if unit.bytes_in(&Space::Private) > 0 => 1,
+        _ if packs_stores => PACKED_TEXELS,
         Tuning { copies: Some(copies), .. } => copies,
         // The path from a window's origin to its texels is long, and a second vector fills the wait.
         Tuning { has_square_vectors: true, .. } if is_light && instructions <= PAIRED_INSTRUCTIONS => 2,

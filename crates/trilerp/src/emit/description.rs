@@ -110,7 +110,7 @@ pub(super) fn describe(
         _ => Vec::new(),
     };
     let coarsening =
-        program.regrouped_along().map(|axis| json!({ "axis": axis, "factor": program.coarsening() }));
+        program.coarsened_along().map(|axis| json!({ "axis": axis, "factor": program.coarsening() }));
     let binds_allocations = matches!(language, Language::OpenCl | Language::Wgsl);
     let mut description = json!({
         "version": 1,

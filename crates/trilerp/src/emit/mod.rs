@@ -403,7 +403,7 @@ impl Emit {
             format,
             axes: axes as u8,
             flags: SampleFlags::empty(),
-            last_count: None,
+            last_axis: None,
             modes: planning::plan_texture(&self.kernel, &self.supplied, &subject, planned)?,
             layout: if texel.is_power_of_two() && texel <= 16 {
                 TexelLayout::Whole

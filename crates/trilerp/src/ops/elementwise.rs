@@ -119,6 +119,7 @@ pub(super) struct Operand {
     bytes: Bytes,
     /// One item, wherever it starts.
     view: View,
+    texel_bytes: usize,
     /// Where the first item starts, in bytes.
     offset: usize,
     /// For each of the array's axes, the bytes from each item to the next.
@@ -143,6 +144,7 @@ impl Operand {
         Ok(Self {
             bytes: array.bytes.clone(),
             view,
+            texel_bytes: format.texel_bytes(),
             offset: array.offset * array.ty.bytes(),
             item_strides: (0..array.shape.len()).map(item_stride).collect(),
             filter_axis: Axis::SINGLE,
@@ -153,6 +155,10 @@ impl Operand {
                 _ => SampleFlags::empty(),
             },
         })
+    }
+
+    pub fn texel_bytes(&self) -> usize {
+        self.texel_bytes
     }
 
     /// The bytes from each item to the next along an axis of the array. It is 0 along a texel or filter axis.

@@ -69,7 +69,13 @@ impl Job {
             let launch = self
                 .set_cell_rules(launch, destination.ty)
                 .set("HAS_IMAGES", elementwise.destination.has_images);
-            let has_shortcut = self.settings.width() <= 2 && destination.device().has_vectors();
+            let (device, is_narrow) = (destination.device(), self.settings.width() <= 2);
+            let has_shortcut = is_narrow && (device.has_vectors() || device.info().is_gpu);
+            let launch = if is_narrow && device.info().is_gpu {
+                launch.coarsened(self.gpu_copies(elementwise))
+            } else {
+                launch
+            };
             self.set_result_rules(launch.set("HAS_SHORTCUT", has_shortcut), destination.ty)
         };
         let column_axes = elementwise.grid.column_axes();
@@ -91,6 +97,13 @@ impl Job {
                 })
             }
         }
+    }
+
+    /// The elements that a GPU's thread makes side by side, so that it has some sixteen loads in flight.
+    fn gpu_copies(&self, elementwise: &Elementwise) -> u32 {
+        let words =
+            self.settings.width().pow(self.resampled as u32) * elementwise.source.texel_bytes().div_ceil(4);
+        (16 / words).clamp(1, 4).next_power_of_two() as u32
     }
 
     /// For a blend in `f32`, a short launch first puts each item's matrix in fixed point.

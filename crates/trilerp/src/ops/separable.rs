@@ -115,7 +115,8 @@ impl Separable<'_> {
         };
 
         let tabulate = built_in::TABULATE.blending_in(job.real).kernel("tabulate")?;
-        let launch = destination.device().launch(&tabulate, sides.into_iter().max().unwrap_or(0));
+        let launch =
+            destination.device().launch(&tabulate, sides.into_iter().max().unwrap_or(0)).coarsened(1);
         with_table(job.set_matrix(job.set_cell_rules(launch, destination.ty), self.matrix, tile, 0)).run()?;
 
         let strip_length = self.strip_length();

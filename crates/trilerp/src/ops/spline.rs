@@ -173,7 +173,7 @@ impl Pass<'_> {
         job.source = job.source.slice(lanes, 0..length(&self.range))?;
         let mut source = job.source_operand(&[lanes], job.channel_axis)?;
         source.filter_axis = taps;
-        source.flags |= SampleFlags::STAYS_INSIDE | SampleFlags::FIXES_LAST_COUNT;
+        source.flags |= SampleFlags::STAYS_INSIDE | SampleFlags::FIXES_LAST_AXIS;
         let result = job.scratch(job.source.shape.clone(), self.is_last)?;
         let destination = Operand::new(&result, &[lanes], job.channel_axis)?;
 

@@ -212,7 +212,7 @@ impl Placement {
             format,
             axes: self.axes as u8,
             flags: SampleFlags::empty(),
-            last_count: None,
+            last_axis: None,
             modes,
             layout,
             packed_rows: loaded().all(|batch| batch.level.strides[0] == format.texel_bytes() as i64),

@@ -95,7 +95,10 @@ impl Printer<'_> {
         let index = call.callee.index();
         let mut passed = Vec::new();
         for (offset, &argument) in &self.shared.reads[index] {
-            passed.push(self.argument(argument));
+            passed.push(match argument {
+                Argument::Inline(binding) => self.inline_bytes(binding),
+                _ => self.argument(argument),
+            });
             passed.extend(self.shared.resources.contains_key(&argument).then(|| format!("r{offset}")));
         }
         passed.extend_from_slice(operands);

@@ -3,7 +3,9 @@
 use super::super::{Dialect, fill};
 use super::Printer;
 use crate::OFFSET_BITS;
-use crate::ir::{Argument, Atomic, Instruction, MemoryId, Op, Place, Pure, Scalar, Space, Stored, Texel};
+use crate::ir::{
+    Argument, Atomic, Instruction, MemoryId, Op, Place, Pure, Scalar, Space, Stored, Texel, Value,
+};
 
 /// Some bytes, as an expression, with the qualifier of their address space.
 struct Pointer {
@@ -121,6 +123,11 @@ impl Printer<'_> {
         }
     }
 
+    pub(super) fn inline_bytes(&self, binding: u32) -> String {
+        let space = self.qualifier(&Space::Inline(binding));
+        format!("({space}const char*){}", self.argument(Argument::Inline(binding)))
+    }
+
     fn variable_name(&self, id: MemoryId) -> String {
         match &self.function.memories[id.index()].space {
             Space::Constant(bytes) => format!("constant{}", self.shared.constants[&**bytes]),
@@ -146,7 +153,7 @@ impl Printer<'_> {
                 Space::Private => format!("{aligned} char m{id}[{bytes}];"),
                 Space::Workgroup => format!("{aligned} {} char m{id}[{bytes}];", self.dialect.workgroup),
                 Space::Inline(binding) => {
-                    format!("{space}const char* const m{id} = {};", self.argument(Argument::Inline(binding)))
+                    format!("{space}const char* const m{id} = {};", self.inline_bytes(binding))
                 }
                 Space::Buffer { binding, .. } => {
                     let address = Argument::Address(binding);
@@ -178,7 +185,8 @@ impl Printer<'_> {
         match instruction.op {
             Op::Load(place) | Op::Store(place) | Op::Atomic(_, place) => {
                 let place = self.function.place(place);
-                let (pointer, values) = (self.place(place, texts), &texts[1 + place.strides().count()..]);
+                let (pointer, values) =
+                    (self.place(place, &instruction.operands[1..]), &texts[1 + place.strides().count()..]);
                 match instruction.op {
                     Op::Atomic(kind, _) => {
                         let assignment =
@@ -209,11 +217,18 @@ impl Printer<'_> {
         }
     }
 
-    fn place(&self, place: &Place, texts: &[String]) -> Pointer {
+    fn place(&self, place: &Place, indices: &[Value]) -> Pointer {
         let memory = &self.function.memories[place.memory.index()];
         let widen = if let Space::Buffer { .. } = memory.space { "(u64)" } else { "" };
-        let steps = texts[1..].iter().zip(place.strides());
-        let steps: String = steps.map(|(index, stride)| format!(" + {widen}{index} * {stride}")).collect();
+        let step = |(&index, stride): (&Value, u32)| {
+            if memory.space != Space::Workgroup || stride > 16 {
+                return format!(" + {widen}{} * {stride}", self.value(index));
+            }
+            // An unsigned sum might wrap, so a device's compiler would not move its constant into the instruction.
+            let (base, term) = self.idioms.sum(index);
+            format!(" + (i32){} * {stride} + {}", self.value(base), i32::from(term) * stride as i32)
+        };
+        let steps: String = indices.iter().zip(place.strides()).map(step).collect();
         let space = self.qualifier(&memory.space);
         let sharing = match memory.space {
             Space::Buffer { written: false, .. } => Sharing::ReadOnly,
@@ -264,8 +279,15 @@ impl Printer<'_> {
     }
 
     fn texel(&self, texel: Texel, instruction: &Instruction, texts: &[String], results: &[String]) -> String {
+        // A constant that comes last can go in the instruction.
+        let (base, displacement) = self.idioms.displaced(instruction.operands[1]);
         let at = |skip: u8, allocation, sharing| Pointer {
-            text: format!("({} + {} + {skip})", self.global_bytes(&texts[0], allocation), texts[1]),
+            text: format!(
+                "({} + {} + {})",
+                self.global_bytes(&self.value(base), allocation),
+                texts[1],
+                u64::from(displacement) + u64::from(skip)
+            ),
             space: if self.dialect.has_address_spaces { "__global " } else { "" },
             sharing,
         };

@@ -2,6 +2,7 @@
 
 pub(super) mod arithmetic;
 mod calls;
+mod idioms;
 mod memory;
 mod split_edges;
 
@@ -12,7 +13,7 @@ use super::{
 };
 use crate::ir::ImageField;
 use crate::ir::{
-    Argument, Construct, Control, Function, Id, Instruction, Jump, Label, Op, Region, Statement, Value,
+    Argument, Construct, Control, Function, Id, Instruction, Jump, Label, Op, Pure, Region, Statement, Value,
 };
 use crate::{Program, Resource, ResourceKind};
 
@@ -36,6 +37,7 @@ struct Printer<'a> {
     images: FxHashMap<Value, Resource>,
     /// The arguments to which the indices of items are clamped.
     last_items: FxHashSet<Value>,
+    idioms: idioms::Idioms,
     out: Lines,
     label_values: Vec<&'a [Value]>,
     is_targeted: Vec<bool>,
@@ -92,6 +94,7 @@ impl<'a> Printer<'a> {
             dialect,
             images: images(function, &shared.resources),
             last_items: FxHashSet::default(),
+            idioms: idioms::Idioms::of(function),
             out: Lines::default(),
             label_values: vec![&[][..]; labels],
             is_targeted: vec![false; labels],
@@ -142,6 +145,10 @@ impl<'a> Printer<'a> {
         self.out.open(&format!("\nstruct {aligned} Arguments"));
         for slot in &self.program.slots {
             let field = match slot.argument {
+                // NVRTC would read an array of bytes one byte at a time.
+                Argument::Inline(_) if slot.bytes % 4 == 0 => {
+                    format!("{aligned} u32 at{}[{}];", slot.offset, slot.bytes / 4)
+                }
                 Argument::Inline(_) => format!("{aligned} char at{}[{}];", slot.offset, slot.bytes),
                 argument => format!("{} at{};", argument.ty(), slot.offset),
             };
@@ -284,6 +291,12 @@ impl<'a> Printer<'a> {
         let Instruction { op, operands, results, .. } = instruction;
         let (texts, axis) = (self.values(operands), |axis: u8| char::from(b'x' + axis));
         let expression = match *op {
+            Op::Pure(Pure::Xor)
+                if self.dialect.permutes_bytes
+                    && let Some((word, constant, selector)) = self.idioms.permutation(results[0]) =>
+            {
+                format!("permute_bytes({}, {constant:#x}u, {selector:#x}u)", self.value(word))
+            }
             Op::Pure(op) => {
                 let result = fill(&arithmetic::template(op, self.function.ty(operands[0])), &texts);
                 let is_item_index = operands.iter().any(|operand| self.last_items.contains(operand));

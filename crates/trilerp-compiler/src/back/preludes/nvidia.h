@@ -3,6 +3,7 @@ TRILERP_HELPER char* global_bytes(u64 address) { __builtin_assume(__isGlobal((ch
 template <class T> TRILERP_HELPER T load_only(const T* place) { return __ldg(place); }
 TRILERP_HELPER u32 pinned(u32 a) { asm("" : "+r"(a)); return a; }
 TRILERP_HELPER u64 pinned(u64 a) { asm("" : "+l"(a)); return a; }
+TRILERP_HELPER u32 permute_bytes(u32 a, u32 b, u32 s) { asm("prmt.b32 %0, %0, %1, %2;" : "+r"(a) : "r"(b), "r"(s)); return a; }
 TRILERP_HELPER u64 votes_of_lanes(bool vote) { return __ballot_sync(~0u, vote); }
 TRILERP_HELPER u32 word_of_lane(u32 word, u32 lane) { return __shfl_sync(~0u, word, lane); }
 

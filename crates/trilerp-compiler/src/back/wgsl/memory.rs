@@ -11,6 +11,9 @@ use crate::Program;
 use crate::back::fill;
 use crate::ir::{Argument, Atomic, Function, Instruction, MemoryId, Op, Place, Pure, Scalar, Space, Texel};
 
+/// The name of an address that counts words. A driver cannot fold a constant offset through a division by four.
+const WORD: &str = "word";
+
 /// One array of the printed source.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Array {
@@ -189,11 +192,12 @@ impl Printer<'_> {
         self.atomic_arrays.get(&array).copied().unwrap_or_default()
     }
 
-    /// The bytes that lie `skip` past the address `at`.
+    /// The bytes that lie `skip` past the address `at`, which in a variable of whole words may be [`WORD`].
     fn spot(&self, array: Array, at: &str, skip: u32, bytes: u32) -> Spot {
         let (cells, address) = (self.cells(array), format!("({at} + {skip}u)"));
         let size = cells.word().bytes();
         let index = match bytes >= size {
+            true if at == WORD => format!("{WORD} + {}u", skip / size),
             true => format!("{at} / {size}u + {}u", skip / size),
             false => format!("{address} / {size}u"),
         };
@@ -216,12 +220,12 @@ impl Printer<'_> {
         spot.within(&spot.whole())
     }
 
-    fn write(&self, array: Array, skip: u32, bytes: u32, bits: &str) -> String {
+    fn write(&self, array: Array, at: &str, skip: u32, bytes: u32, bits: &str) -> String {
         if bytes > self.cells(array).word().bytes() {
-            return self.write(array, skip, 4, &format!("u32({bits})"))
-                + &self.write(array, skip + 4, 4, &format!("u32({bits} >> 32u)"));
+            return self.write(array, at, skip, 4, &format!("u32({bits})"))
+                + &self.write(array, at, skip + 4, 4, &format!("u32({bits} >> 32u)"));
         }
-        self.spot(array, "at", skip, bytes).store(bits)
+        self.spot(array, at, skip, bytes).store(bits)
     }
 
     pub(super) fn argument(&self, argument: Argument) -> String {
@@ -229,8 +233,8 @@ impl Printer<'_> {
         from_bits(ty, &self.read(Array::Arguments, &format!("{offset}u"), 0, ty.bytes()))
     }
 
-    /// The array that holds a place, and its address there.
-    fn locate(&self, place: &Place, indices: &[String]) -> (Array, String) {
+    /// The array that holds a place, the name for its address there, and that address.
+    fn locate(&self, place: &Place, indices: &[String]) -> (Array, &'static str, String) {
         let start = match self.function.memories[place.memory.index()].space {
             Space::Buffer { binding, .. } => {
                 self.read(Array::Arguments, &format!("{}u", self.offset_of(Argument::Address(binding))), 0, 4)
@@ -239,29 +243,33 @@ impl Printer<'_> {
             Space::Constant(ref bytes) => format!("{}u", self.constant_starts[&**bytes]),
             Space::Private | Space::Workgroup => "0u".to_owned(),
         };
-        let steps =
-            indices.iter().zip(place.strides()).map(|(index, stride)| format!(" + {index} * {stride}u"));
-        (
-            array_of(self.function, place.memory),
-            format!("{start}{} + {}u", steps.collect::<String>(), place.offset()),
-        )
+        let array = array_of(self.function, place.memory);
+        let is_in_words =
+            place.scalar.bytes() >= 4 && array != Array::Arguments && self.cells(array) != Cells::WideAtomic;
+        let (name, start, unit) =
+            if is_in_words { (WORD, format!("{start} / 4u"), 4) } else { ("at", start, 1) };
+        let steps = indices
+            .iter()
+            .zip(place.strides())
+            .map(|(index, stride)| format!(" + {index} * {}u", stride / unit));
+        (array, name, format!("{start}{} + {}u", steps.collect::<String>(), place.offset() / u64::from(unit)))
     }
 
     /// The statements of an instruction that touches memory. `texts` are its operands after the guard.
     pub(super) fn access(&self, instruction: &Instruction, texts: &[String], results: &[String]) -> String {
-        let (array, address, ty, bytes, values) = match instruction.op {
+        let (array, at, address, ty, bytes, values) = match instruction.op {
             Op::Clear(id) => return self.clear(id),
             Op::Load(place) | Op::Store(place) | Op::Atomic(_, place) => {
                 let place = self.function.place(place);
                 let (indices, values) = texts.split_at(place.strides().count());
-                let (array, address) = self.locate(place, indices);
-                (array, address, place.scalar, place.scalar.bytes(), values)
+                let (array, at, address) = self.locate(place, indices);
+                (array, at, address, place.scalar, place.scalar.bytes(), values)
             }
             Op::Texel(
                 Texel::Load { bytes, skip, allocation, .. } | Texel::Store { bytes, skip, allocation },
             ) => {
                 let address = format!("u32({}) + u32({}) + {skip}u", texts[0], texts[1]);
-                (Array::Allocation(allocation), address, Scalar::U32, bytes.min(4).into(), &texts[2..])
+                (Array::Allocation(allocation), "at", address, Scalar::U32, bytes.min(4).into(), &texts[2..])
             }
             Op::Texel(Texel::Atomic { op, ty, allocation }) => {
                 let update = self.spot(Array::Allocation(allocation), "at", 0, 4);
@@ -273,22 +281,22 @@ impl Printer<'_> {
         let skips = || (0..).step_by(bytes as usize);
         let statements: Vec<_> = match instruction.op {
             Op::Atomic(atomic, _) if atomic != Atomic::Load => {
-                let update = self.spot(array, "at", 0, bytes).update(atomic, ty, values);
+                let update = self.spot(array, at, 0, bytes).update(atomic, ty, values);
                 [update].into_iter().chain(results.iter().map(|result| format!("{result} = seen;"))).collect()
             }
             _ if results.is_empty() => values
                 .iter()
                 .zip(skips())
-                .map(|(value, skip)| self.write(array, skip, bytes, &to_bits(ty, value)))
+                .map(|(value, skip)| self.write(array, at, skip, bytes, &to_bits(ty, value)))
                 .collect(),
             _ => {
                 let load = |(result, skip)| {
-                    format!("{result} = {};", from_bits(ty, &self.read(array, "at", skip, bytes)))
+                    format!("{result} = {};", from_bits(ty, &self.read(array, at, skip, bytes)))
                 };
                 results.iter().zip(skips()).map(load).collect()
             }
         };
-        format!("let at = {address}; {}", statements.join(" "))
+        format!("let {at} = {address}; {}", statements.join(" "))
     }
 
     fn clear(&self, id: MemoryId) -> String {
@@ -298,7 +306,7 @@ impl Printer<'_> {
         if memory.space == Space::Private {
             return format!("m{} = array<u32, {count}>();", id.index());
         }
-        let zero = self.write(array, 0, size, &format!("{}()", cells.word()));
+        let zero = self.write(array, "at", 0, size, &format!("{}()", cells.word()));
         format!("for (var i = thread; i < {count}u; i += {threads}u) {{ let at = i * {size}u; {zero} }}")
     }
 }

@@ -5,10 +5,11 @@
 
 mod arithmetic;
 mod calls;
+mod facts;
 mod flow;
 mod memory;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{KERNEL_NAME, Lines, constants, fill, images, resources_by_argument};
 use crate::ir::ImageField;
@@ -51,6 +52,8 @@ struct Printer<'a> {
     callee_depths: &'a [usize],
     /// Every value that the code names, once.
     values: Vec<Value>,
+    numbers: FxHashSet<Value>,
+    storage_barriers: FxHashSet<*const Instruction>,
     exits: Vec<usize>,
     label_values: Vec<&'a [Value]>,
     open: Vec<flow::Breakable>,
@@ -132,6 +135,8 @@ impl<'a> Printer<'a> {
             constant_starts,
             callee_depths,
             values: used_values(function),
+            numbers: facts::numbers(function),
+            storage_barriers: facts::storage_barriers(function),
             exits: flow::count_exits(function),
             label_values: vec![&[]; function.labels as usize],
             open: Vec::new(),
@@ -252,7 +257,6 @@ impl<'a> Printer<'a> {
     }
 
     fn instruction(&mut self, instruction: &Instruction) {
-        const BARRIER: &str = "workgroupBarrier(); storageBarrier();";
         let Instruction { op, operands, results, .. } = instruction;
         let [mut texts, names] =
             [operands, results].map(|values| Vec::from_iter(values.iter().map(|&value| self.value(value))));
@@ -276,6 +280,7 @@ impl<'a> Printer<'a> {
                 );
                 let plain = fill(&template(op, ty, second, operands.get(1) == operands.first()), &texts);
                 match op {
+                    Pure::Min | Pure::Max if ty == Scalar::F32 => self.extreme(op, operands).unwrap_or(plain),
                     _ if self.program.fast_math || !ty.is_float() => plain,
                     Pure::Add | Pure::Sub | Pure::Mul => opaque(&plain, ty),
                     Pure::Div if ty == Scalar::F32 => fill("quotient($0, $1, zero)", &texts),
@@ -286,7 +291,10 @@ impl<'a> Printer<'a> {
             Op::Argument(argument) => self.argument(argument),
             Op::Id(Id::Block(axis)) => format!("block[{axis}]"),
             Op::Id(Id::Thread(0)) => "thread".to_owned(),
-            Op::Barrier => return self.out.line(BARRIER),
+            Op::Barrier if self.storage_barriers.contains(&std::ptr::from_ref(instruction)) => {
+                return self.out.line("workgroupBarrier(); storageBarrier();");
+            }
+            Op::Barrier => return self.out.line("workgroupBarrier();"),
             Op::Any => {
                 self.out.line(
                     "workgroupBarrier(); if thread == 0u { atomicStore(&votes, 0u); } workgroupBarrier();",
@@ -324,6 +332,22 @@ impl<'a> Printer<'a> {
             _ => return self.guarded(instruction, &texts, &names),
         };
         self.out.line(&format!("let {} = {expression};", names[0]));
+    }
+
+    /// A shorter `min` or `max` of `f32`, where an operand is known to be a number.
+    fn extreme(&self, op: Pure, operands: &[Value]) -> Option<String> {
+        let mut sorted = [operands[0], operands[1]];
+        sorted.sort_by_key(|&value| (self.numbers.contains(&value), self.function.constant(value).is_some()));
+        let [are_numbers, has_number] = sorted.map(|value| self.numbers.contains(&value));
+        let name = format!("{op:?}").to_lowercase();
+        let of_numbers = match self.function.constant(sorted[1]).map(|bits| bits as u32) {
+            Some(0) if op == Pure::Max => return Some(format!("positive_part({})", self.value(sorted[0]))),
+            Some(bits) if f32::from_bits(bits).is_normal() => format!("{name}($0, $1)"),
+            _ => format!("{name}_of_numbers($0, $1)"),
+        };
+        let template =
+            if are_numbers { of_numbers } else { format!("select({of_numbers}, $1, is_nan_f32($0))") };
+        has_number.then(|| fill(&template, &sorted.map(|value| self.value(value))))
     }
 
     fn guarded(&mut self, instruction: &Instruction, texts: &[String], results: &[String]) {

@@ -1,13 +1,15 @@
 // Drivers may assume that no float is NaN, so these look at bits.
 fn is_nan_f32(a: f32) -> bool { return (bitcast<u32>(a) & 0x7fffffffu) > 0x7f800000u; }
-fn min_f32(a: f32, b: f32) -> f32 {
-  let least = select(min(a, b), bitcast<f32>(bitcast<u32>(a) | bitcast<u32>(b)), a == 0.0 && b == 0.0);
-  return select(select(least, b, is_nan_f32(a)), a, is_nan_f32(b));
+// The signs settle which of two zeros it is.
+fn min_of_numbers(a: f32, b: f32) -> f32 {
+  return bitcast<f32>(bitcast<u32>(min(a, b)) | ((bitcast<u32>(a) | bitcast<u32>(b)) & 0x80000000u));
 }
-fn max_f32(a: f32, b: f32) -> f32 {
-  let greatest = select(max(a, b), bitcast<f32>(bitcast<u32>(a) & bitcast<u32>(b)), a == 0.0 && b == 0.0);
-  return select(select(greatest, b, is_nan_f32(a)), a, is_nan_f32(b));
+fn max_of_numbers(a: f32, b: f32) -> f32 {
+  return bitcast<f32>(bitcast<u32>(max(a, b)) & ((bitcast<u32>(a) & bitcast<u32>(b)) | 0x7fffffffu));
 }
+fn min_f32(a: f32, b: f32) -> f32 { return select(select(min_of_numbers(a, b), b, is_nan_f32(a)), a, is_nan_f32(b)); }
+fn max_f32(a: f32, b: f32) -> f32 { return select(select(max_of_numbers(a, b), b, is_nan_f32(a)), a, is_nan_f32(b)); }
+fn positive_part(a: f32) -> f32 { return bitcast<f32>(select(0u, bitcast<u32>(a), bitcast<u32>(a) <= 0x7f800000u)); }
 
 // WGSL lets these be off by a few ULP, and lets a quotient by a huge number be zero. One Newton step corrects both.
 fn refined(guess: f32, slope: f32, divisor: f32, dividend: f32, zero: u32) -> f32 {

@@ -74,7 +74,7 @@ fn decode(t: Texture, bits: Bits) -> Color {
     let half_range = select(0u, largest_integer(t) + 1u, t.is_signed);
     let biased = bitcast<vec4f>(bits.low ^ vec4(bitcast<u32>(INTEGER_BIAS) | half_range));
     var value = biased - (INTEGER_BIAS + f32(half_range));
-    if t.has_lanes & !t.is_signed {
+    if t.converts_integers & !t.is_signed {
         value = vec4f(bitcast<vec4i>(bits.low));
     }
     if t.is_signed & t.normalized {

@@ -15,8 +15,13 @@ struct Footprint {
     // The corner between the first tap and the next, before any address mode.
     corner: vec2f,
     gathers: bool,
+    // Whether each row's taps are whole texels that follow the first, so that a GPU finds one address for all.
+    is_in_row: bool,
     run: Run,
     window: Window,
+    // Zeros, unless the taps are in a tile, and then the first one's word in it.
+    tile_sides: vec3i,
+    tile_index: u32,
     leaves: Leaves,
     // Whether some address mode repeats or mirrors.
     is_periodic: bool,
@@ -91,6 +96,9 @@ fn tap_bits(t: Texture, taps: Footprint, step: vec3i, which: i32) -> Bits {
     if t.dimension >= CUBE {
         return read_dense(t, cube_texel(unaddressed(taps, step), t.image.size.x, which));
     }
+    if taps.tile_sides.x > 0 {
+        return read_in_tile(t, taps, step);
+    }
     if taps.gathers {
         // Adding -0 changes no bit, so the addition folds away for the first gather.
         let shift = select(vec2(-0.0f), vec2f(step.xy & vec2(~1)), step.xy >= vec2(2));
@@ -117,6 +125,10 @@ fn read_tap(t: Texture, taps: Footprint, at: vec3i, step: vec3i) -> Bits {
     }
     if taps.run.length > 0 {
         return read_in_run(t, taps.run, at, step);
+    }
+    if taps.is_in_row {
+        let first = offset_of(t, vec3(taps.x.index[0], at.yz), 0li);
+        return split_words(t, load_bytes(t, skipping(first, u32(step.x) * t.bytes * t.channels), t.bytes * t.channels));
     }
     return read_dense(t, at);
 }
@@ -172,6 +184,9 @@ fn blend_anywhere(t: Texture, s: Sampler, cell: Cell, test: Test) -> Color {
         }
         // Taps that no run holds are rare, so their loops stay rolled.
         source.rolls_loops = true;
+    } else {
+        let is_plain = (t.packed_rows & (t.texel_layout == WHOLE)) | t.packed_planes;
+        taps.is_in_row = has_flag(s.flags, STAYS_INSIDE) & is_plain & !t.has_lanes & ((t.modes & MEMORY) != 0u);
     }
     return blend_taps(source, s, cell, taps, test);
 }
@@ -192,6 +207,9 @@ fn step_in_order(s: Sampler, place: i32) -> i32 {
 fn rolls_rows(t: Texture, taps: Footprint, width: i32) -> bool {
     let has_long_taps =
         t.sparse | (t.dimension >= CUBE) | (t.texel_layout == BYTES) | (t.blended.z & (t.texel_layout != WHOLE));
+    if taps.tile_sides.x > 0 {
+        return t.blended.z & (width > 4);
+    }
     return (has_long_taps & (width > 2)) | (!taps.gathers & (width > 4));
 }
 

@@ -35,6 +35,11 @@ fn device_load_from_window(memory: u64, offset: Offset, bytes: u32, rows: i32, t
     return 0u;
 }
 
+// A word of the block's workgroup memory, of which it has a constant number.
+fn device_tile_load(words: u32, index: u32) -> u32 { return 0u; }
+fn device_tile_store(words: u32, index: u32, word: u32) {}
+fn device_barrier() {}
+
 // These stand for the functions of the maths library.
 fn maths_srgb_to_linear_f32(byte: f32) -> f32 { return byte; }
 fn maths_linear_to_srgb_f32(light: f32) -> f32 { return light; }

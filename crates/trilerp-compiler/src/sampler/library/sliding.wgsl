@@ -82,7 +82,7 @@ fn blend_slice(t: Texture, s: Sampler, given: Footprint, weights: CellWeights, r
     }
     var source = t;
     if reads_runs(t, s) {
-        if device_every_lane(is_interior(one_slice(t), s, unaddressed(taps, vec3i()), width)) {
+        if t.has_lanes && device_every_lane(is_interior(one_slice(t), s, unaddressed(taps, vec3i()), width)) {
             taps.run = Run(taps.x.first, width, true, true, texel_of(taps, vec3i()).yz);
             return sum_slice(t, s, taps, weights, row_start);
         }

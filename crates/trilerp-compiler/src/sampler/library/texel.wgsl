@@ -179,7 +179,8 @@ fn write_texel(t: Texture, at: vec3i, bits: Bits) {
     }
     // A CPU needs no alignment, and packs its lanes' texels of three channels.
     let packs = t.has_lanes & (t.texel_layout == CHANNELS) & (t.bytes * t.channels <= 16u) & (t.bytes * t.channels != 6u);
-    if (t.texel_layout == WHOLE) | packs {
+    let is_joined_later = t.packs_stores & (t.texel_layout == CHANNELS) & (t.bytes * t.channels == 3u);
+    if (t.texel_layout == WHOLE) | packs | is_joined_later {
         device_store(t.image.memory, offset_of(t, at, 0li), t.bytes * t.channels, join_channels(t, bits));
         return;
     }

@@ -142,10 +142,15 @@ impl Queue {
 
     pub fn pipeline(&self, source: &str, layout: Option<&wgpu::PipelineLayout>) -> ComputePipeline {
         let source = wgpu::ShaderSource::Wgsl(source.into());
+        let checks =
+            wgpu::ShaderRuntimeChecks { bounds_checks: false, ..wgpu::ShaderRuntimeChecks::checked() };
+        let descriptor = wgpu::ShaderModuleDescriptor { label: None, source };
+        // SAFETY: trilerp's own code checks every index, as it does for the drivers that have no checks.
+        let module = unsafe { self.device.create_shader_module_trusted(descriptor, checks) };
         self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
             layout,
-            module: &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+            module: &module,
             entry_point: None,
             // The IR does that where it is needed.
             compilation_options: wgpu::PipelineCompilationOptions {

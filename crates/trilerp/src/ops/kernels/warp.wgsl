@@ -1,6 +1,6 @@
 // One element of a warp. resample.rs sets it up, and its point comes from matrix.wgsl, matrices.wgsl or field.wgsl.
 
-// Whether a CPU has a second copy of the code, with no masks, for a whole vector of plain points.
+// Whether there is a second copy of the code, with no masks, for a whole vector or thread of plain points.
 override HAS_SHORTCUT = false;
 
 fn resample(index: Item, cell: Cell) {
