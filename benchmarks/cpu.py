@@ -18,6 +18,8 @@ from workload import FLOAT_TOLERANCE, Weights, Workload, WrongResult, bspline, k
 
 #: The two sides take turns, since a CPU's speed drifts.
 ROUNDS = 3
+#: That of `trilerp bench` on a CPU.
+IMAGE_SIDE = 3840
 KERNELS = (
     "2d-f32-linear-exact",
     "2d-f32-linear-fast",
@@ -65,6 +67,14 @@ def scipy(work: Workload) -> Timer:
     )
     work.check(call(), FLOAT_TOLERANCE)
     return partial(milliseconds, call, 1)
+
+
+def pillow_shrink(channels: int) -> Timer:
+    from PIL import Image
+
+    texels = np.random.default_rng(0).integers(256, size=(IMAGE_SIDE, IMAGE_SIDE, channels), dtype=np.uint8)
+    size = (IMAGE_SIDE * 3 // 10,) * 2
+    return partial(milliseconds, partial(Image.fromarray(texels.squeeze()).resize, size, Image.Resampling.BILINEAR), 5)
 
 
 @dataclass
@@ -123,6 +133,8 @@ def against_libraries(bench: Bench) -> None:
             print(f"{name}: no time for {peer.__name__}: {error}")
         else:
             bench.judge(name, in_turns(bench.timer(name), timer), peer.__name__, bar)
+    for name, channels in [("shrink-u8", 1), ("shrink-rgb8", 3)]:
+        bench.judge(name, in_turns(bench.timer(name), pillow_shrink(channels)), "Pillow", 2)
 
 
 def against_drivers(bench: Bench) -> None:

@@ -5,16 +5,17 @@ mod mapping;
 mod overhead;
 mod primitives;
 mod reference;
+mod resize;
 mod sampling;
 mod shoc;
 mod sparse;
 
 use std::io::Write;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
-use trilerp::{Device, Explanation, Launch, Size};
+use trilerp::{Device, Event, Explanation, Launch, Size};
 
 /// The options of `trilerp bench`.
 #[derive(clap::Args, Debug)]
@@ -83,6 +84,23 @@ impl Effort {
         let events = (0..self.runs()).map(|_| launch.run()).collect::<trilerp::Result<Vec<_>>>()?;
         self.median(events.iter().map(|event| Ok(event.elapsed()?)))
     }
+
+    /// For a call of several launches, the host's clock times a batch of calls.
+    fn time_calls(
+        &self,
+        call: impl Fn() -> trilerp::Result<Event>,
+        is_right: impl FnOnce() -> Result<bool>,
+    ) -> Result<Measurement> {
+        call()?;
+        ensure!(is_right()?, "the result is wrong");
+        let batch = |_| {
+            let start = Instant::now();
+            (1..self.calls_in_a_batch).try_for_each(|_| call().map(drop))?;
+            call()?.wait()?;
+            Ok(start.elapsed() / self.calls_in_a_batch)
+        };
+        Ok(Measurement { time: self.median((0..self.runs()).map(batch))?, sampling: None })
+    }
 }
 
 /// What was measured for one row.
@@ -108,6 +126,7 @@ type Measure = Box<dyn Fn(&Device, &Effort) -> Result<Measurement>>;
 /// Runs the rows that `args` selects, and prints their times.
 pub fn run(args: &Args) -> Result<()> {
     let rows: Vec<_> = sampling::rows()
+        .chain(resize::rows())
         .chain(sparse::rows())
         .chain(shoc::rows())
         .chain(compute::rows())

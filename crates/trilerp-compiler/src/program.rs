@@ -185,7 +185,7 @@ impl Program {
 
     /// The same, for a launch. A staged kernel has either copies or rounds.
     pub fn coarsened_along(&self) -> Option<usize> {
-        self.tuning.tile.filter(|tile| tile.rounds > 1).map(|tile| tile.last_axis).or(self.regrouped_along())
+        self.tuning.tile.filter(|tile| tile.rounds > 1).map(|_| 1).or(self.regrouped_along())
     }
 
     /// The texture and the sampler whose texels a block stages in workgroup memory.
@@ -234,13 +234,17 @@ impl Program {
             Schedule::Regrouped { threads, axis, copies } => {
                 extent[axis] = extent[axis].div_ceil(copies);
                 if let Some(tile) = self.tuning.tile {
-                    extent[tile.last_axis] = extent[tile.last_axis].div_ceil(tile.rounds);
+                    extent[1] = extent[1].div_ceil(tile.rounds);
                 }
                 let block = match self.execution {
                     _ if let Some(tile) = self.tuning.tile => thinned(tile.block, extent),
                     _ if self.tuning.has_square_vectors => square_tile_shape(extent, copies),
                     Execution::Vectors(lanes) => self.tile_shape(threads, extent, axis, lanes),
-                    _ => block_shape(occupancy.map_or(threads, |best| self.spread(best, extent)), extent),
+                    _ => {
+                        let threads = occupancy.map_or(threads, |best| self.spread(best, extent));
+                        let is_wide = self.tuning.has_wide_blocks || self.tuning.reads_in_rows;
+                        block_shape(threads, extent, if is_wide { WIDE } else { COMPACT })
+                    }
                 };
                 (block, [0, 1, 2].map(|axis| extent[axis].div_ceil(block[axis])))
             }
@@ -266,7 +270,13 @@ impl Program {
     fn tile_shape(&self, threads: u32, extent: [u32; 3], along: usize, lanes: u32) -> [u32; 3] {
         const LEAST_BLOCKS: u64 = 256;
         // Texels are read at a slant, so there rows must be short enough for the cache to hold the last few.
-        let aspect = if self.reads_texels { 1 } else { 16 };
+        let aspect = if self.reads_texels {
+            1
+        } else if self.tuning.has_wide_blocks {
+            threads
+        } else {
+            16
+        };
         let invocations = extent.iter().fold(1, |product: u64, &side| product.saturating_mul(side.into()));
         let least = if self.has_own_loops { lanes } else { 512 };
         let threads = (invocations / LEAST_BLOCKS).max(least.into()).min(threads.into());
@@ -300,15 +310,18 @@ fn thinned(mut block: [u32; 3], extent: [u32; 3]) -> [u32; 3] {
     block
 }
 
+/// How many times longer than each axis a block is along x.
+const COMPACT: [u32; 3] = [1, 2, 4];
+const WIDE: [u32; 3] = [1, 16, 16];
+
 /// Shares `threads` among the axes: enough along x for whole cache lines, then as square as the grid allows,
 /// since neighbours in any direction tend to read the same texels.
-fn block_shape(threads: u32, extent: [u32; 3]) -> [u32; 3] {
+fn block_shape(threads: u32, extent: [u32; 3], head_start: [u32; 3]) -> [u32; 3] {
     const LIMIT: [u32; 3] = [1024, 1024, 64];
-    const HEAD_START: [u32; 3] = [1, 2, 4];
     let mut block = [1; 3];
     for _ in 0..threads.ilog2() {
         let open = (0..3).filter(|&axis| block[axis] < extent[axis].min(LIMIT[axis]));
-        let axis = open.min_by_key(|&axis| block[axis] * HEAD_START[axis]).unwrap_or(0);
+        let axis = open.min_by_key(|&axis| block[axis] * head_start[axis]).unwrap_or(0);
         block[axis] *= 2;
     }
     block
@@ -316,7 +329,9 @@ fn block_shape(threads: u32, extent: [u32; 3]) -> [u32; 3] {
 
 #[cfg(test)]
 mod tests {
-    use super::block_shape;
+    fn block_shape(threads: u32, extent: [u32; 3]) -> [u32; 3] {
+        super::block_shape(threads, extent, super::COMPACT)
+    }
 
     #[test]
     fn blocks_follow_the_grid() {

@@ -130,6 +130,10 @@ pub struct Tuning {
     pub registers: Option<u32>,
     /// Whether neighbours along a row read neighbouring texels, as they would a buffer.
     pub reads_in_rows: bool,
+    /// Whether a block's rows are long: a whole warp on a GPU, and as long as they can be on a CPU.
+    pub has_wide_blocks: bool,
+    /// Whether the launch knows that a block's taps would seldom fit a tile.
+    pub skips_staging: bool,
     /// The invocations that a thread or a CPU's lane runs side by side: a power of two.
     pub copies: Option<u32>,
     /// The most iterations of its own loop, if the launch knows that. It is then no long work for a CPU.
@@ -153,10 +157,8 @@ pub struct TileShape {
     pub pair: Pair,
     /// The threads along each axis, unless the grid is thinner.
     pub block: [u32; 3],
-    /// How many invocations each thread runs, one after another, along the texture's last axis.
+    /// How many invocations each thread runs, one after another along y.
     pub rounds: u32,
-    /// That axis.
-    pub last_axis: usize,
     /// The most texels along each axis.
     pub sides: [u32; 3],
 }

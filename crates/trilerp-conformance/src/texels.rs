@@ -1,6 +1,7 @@
 //! Cases for single texels: loads, stores, transfers and views.
 
 mod mipmaps;
+mod rows;
 mod stores;
 mod transfers;
 mod views;
@@ -34,6 +35,6 @@ pub(crate) fn cases() -> Vec<Case> {
         probe::seeded(&family).shuffle(&mut formats);
         probing(format!("load/{family}"), move |rng| loads(rng, &formats))
     };
-    let others = [stores::cases(), transfers::cases(), views::cases(), mipmaps::cases()];
+    let others = [stores::cases(), rows::cases(), transfers::cases(), views::cases(), mipmaps::cases()];
     probe::format_families().into_iter().map(load).chain(others.into_iter().flatten()).collect()
 }

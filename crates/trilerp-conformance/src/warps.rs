@@ -1,6 +1,7 @@
 //! The ready-made warp, against its definition in float64, and in tiles against itself.
 
 mod definition;
+mod paths;
 mod points;
 mod property;
 mod shapes;
@@ -29,6 +30,7 @@ pub(crate) fn cases() -> Vec<Case> {
         }));
     }
     cases.extend(property::cases());
+    cases.extend(paths::cases());
     cases.extend(points::cases());
     cases
 }

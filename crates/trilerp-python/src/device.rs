@@ -1,6 +1,7 @@
 //! Devices, and running a call's work on one.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use pyo3::exceptions::PyRuntimeError;
@@ -11,12 +12,23 @@ use crate::error::Result;
 use crate::{dlpack, signals};
 
 /// The process that first used a GPU's driver, which no fork of it can.
-static GPU_PROCESS: OnceLock<u32> = OnceLock::new();
+static GPU_PROCESS: OnceLock<u64> = OnceLock::new();
+/// How many forks lead to this process, which names it without a system call.
+static FORKS: AtomicU64 = AtomicU64::new(0);
+
+pub fn forks() -> u64 {
+    FORKS.load(Ordering::Relaxed)
+}
+
+#[pyfunction]
+pub fn note_fork() {
+    FORKS.fetch_add(1, Ordering::Relaxed);
+}
 
 fn check_not_forked() -> Result<()> {
     let message = "a GPU cannot be used in a process that was forked after its first use: \
                    start workers with the `spawn` method, or give them arrays on the CPU";
-    match *GPU_PROCESS.get_or_init(std::process::id) == std::process::id() {
+    match *GPU_PROCESS.get_or_init(forks) == forks() {
         true => Ok(()),
         false => Err(PyRuntimeError::new_err(message).into()),
     }

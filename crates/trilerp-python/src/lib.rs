@@ -23,14 +23,14 @@ mod warp;
 mod _native {
     #[pymodule_export]
     use crate::{
-        device::{Device, list_devices},
+        device::{Device, list_devices, note_fork},
         error::KernelFault,
         float_mode::{SavedFloatMode, reset_float_mode},
         grid::Grid,
         kernel::{Kernel, Sampler},
         primitives::primitive,
         repeats::Repeats,
-        signature::{Library, note_fork},
+        signature::Library,
         tensor::Tensor,
         warp::{Warp, spline_filter},
     };

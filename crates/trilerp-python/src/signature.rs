@@ -2,7 +2,6 @@
 
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyList, PyString, PyTuple};
@@ -13,14 +12,6 @@ use crate::tensor::Memory;
 
 /// Deeper tuples are no valid argument.
 const MAX_DEPTH: usize = 4;
-
-/// How many forks lead to this process. Each has devices of its own.
-static FORKS: AtomicU64 = AtomicU64::new(0);
-
-#[pyfunction]
-pub fn note_fork() {
-    FORKS.fetch_add(1, Ordering::Relaxed);
-}
 
 /// The quickest ways to an array library. `_repeats.py` says what each does.
 #[pyclass(frozen, module = "trilerp._native")]
@@ -35,12 +26,7 @@ pub struct Library {
 impl Library {
     #[new]
     #[pyo3(signature = (lend, empty, current_stream = None, note_write = None))]
-    fn new(
-        lend: Py<PyAny>,
-        empty: Py<PyAny>,
-        current_stream: Option<Py<PyAny>>,
-        note_write: Option<Py<PyAny>>,
-    ) -> Self {
+    fn new(lend: Py<PyAny>, empty: Py<PyAny>, current_stream: Option<Py<PyAny>>, note_write: Option<Py<PyAny>>) -> Self {
         Self { lend, empty, current_stream, note_write }
     }
 }
@@ -84,7 +70,8 @@ impl Hasher for Signature<'_, '_> {
 impl<'a, 'py> Signature<'a, 'py> {
     pub fn new(describer: &'a Bound<'py, PyAny>) -> Self {
         let mut signature = Self { describer, bytes: Vec::with_capacity(512), arrays: Vec::with_capacity(4) };
-        (FORKS.load(Ordering::Relaxed), std::env::var_os("TRILERP_DEVICE")).hash(&mut signature);
+        // A fork opens devices of its own.
+        (crate::device::forks(), std::env::var_os("TRILERP_DEVICE")).hash(&mut signature);
         signature
     }
 
@@ -114,9 +101,7 @@ impl<'a, 'py> Signature<'a, 'py> {
             list.iter().try_for_each(|item| self.add_within(&item, role, depth))?;
         } else {
             match self.describer.call1((value.get_type(),)).ok()?.cast_into_exact::<Library>() {
-                Ok(library) if role != Role::Setting => {
-                    self.add_array(value, library, role == Role::Written)?
-                }
+                Ok(library) if role != Role::Setting => self.add_array(value, library, role == Role::Written)?,
                 Ok(_) => return None,
                 Err(other) => self.add_within(&other.into_inner().call1((value,)).ok()?, role, depth)?,
             }
@@ -125,18 +110,12 @@ impl<'a, 'py> Signature<'a, 'py> {
     }
 
     /// It must lie apart from the others. On a GPU, it must also be of their library.
-    pub fn add_array(
-        &mut self,
-        array: &Bound<'py, PyAny>,
-        library: Bound<'py, Library>,
-        is_written: bool,
-    ) -> Option<()> {
+    pub fn add_array(&mut self, array: &Bound<'py, PyAny>, library: Bound<'py, Library>, is_written: bool) -> Option<()> {
         let capsule = library.get().lend.bind(array.py()).call1((array,)).ok()?;
         let tensor = dlpack::import(capsule.cast().ok()?).ok()?;
         let reach = tensor.reach().filter(|_| !tensor.is_complex && !tensor.shape.contains(&0))?;
         let Memory::Foreign(memory) = tensor.memory else { return None };
-        let span = memory.address.checked_add_signed(reach.start as i64)?
-            ..memory.address.checked_add_signed(reach.end as i64)?;
+        let span = memory.address.checked_add_signed(reach.start as i64)?..memory.address.checked_add_signed(reach.end as i64)?;
         let suits = |other: &Lent| {
             (other.span.end <= span.start || span.end <= other.span.start)
                 && other.memory.cuda_index == memory.cuda_index

@@ -35,17 +35,17 @@ pub fn simulated_gpu_without_pointers() -> Result<Device> {
     Ok(Device::new(Arc::new(Host::new("simulated-gpu", Options::interpreting(target)?)), None))
 }
 
-/// The same with no `f64`, as Apple's and Intel's GPUs are. `observer` gets each program's OpenCL source.
-pub fn simulated_gpu_without_f64(observer: impl Fn(&str) + Send + Sync + 'static) -> Result<Device> {
-    let mut target = Target::opencl();
+/// The same under wgpu, which stores only whole words, and with no `f64`, as Apple's and Intel's GPUs are.
+pub fn simulated_gpu_without_f64() -> Result<Device> {
+    let mut target = Target::wgpu();
     target.resident_blocks = 16;
     target.has_f64 = false;
-    let observe = move |program: &Program, _: &[Explanation]| {
-        observer(&back::source(program, &back::OPENCL));
-        Ok(())
-    };
-    let host = Host::new("simulated-gpu", Options::interpreting(target)?);
-    Ok(Device::new(Arc::new(host), Some(Box::new(observe))))
+    Ok(Device::new(Arc::new(Host::new("simulated-gpu", Options::interpreting(target)?)), None))
+}
+
+/// Whether a device's blocks stage their texels in workgroup memory.
+pub fn stages_texels(device: &Device) -> bool {
+    device.driver().target().is_staging_faster
 }
 
 /// Has a map along the axes take the separable path or not, whatever its size.

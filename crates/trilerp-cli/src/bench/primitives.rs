@@ -1,10 +1,8 @@
-//! The rows of the parallel primitives. Each is several launches, so the host's clock times a batch of calls.
+//! The rows of the parallel primitives.
 
-use std::time::Instant;
-
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use trilerp::primitives::{self, Reduction};
-use trilerp::{Device, Event};
+use trilerp::Device;
 
 use super::{Effort, Measure, Measurement};
 
@@ -23,28 +21,12 @@ fn random<T>(effort: &Effort, number: fn(&mut fastrand::Rng) -> T) -> Vec<T> {
     (0..effort.items).map(|_| number(&mut random)).collect()
 }
 
-fn measure(
-    effort: &Effort,
-    call: impl Fn() -> trilerp::Result<Event>,
-    is_right: impl FnOnce() -> Result<bool>,
-) -> Result<Measurement> {
-    call()?;
-    ensure!(is_right()?, "the result is wrong");
-    let batch = |_| {
-        let start = Instant::now();
-        (1..effort.calls_in_a_batch).try_for_each(|_| call().map(drop))?;
-        call()?.wait()?;
-        Ok(start.elapsed() / effort.calls_in_a_batch)
-    };
-    Ok(Measurement { time: effort.median((0..effort.runs()).map(batch))?, sampling: None })
-}
-
 fn sum(device: &Device, effort: &Effort) -> Result<Measurement> {
     let numbers = random(effort, fastrand::Rng::f32);
     let (input, output) = (device.buffer(&numbers)?, device.zeros(1)?);
     let expected: f64 = numbers.into_iter().map(f64::from).sum();
     let is_right = || Ok((f64::from(output.read()?[0]) / expected - 1.0).abs() < 1e-6);
-    measure(effort, || primitives::reduce(&input, Reduction::Sum, &output), is_right)
+    effort.time_calls(|| primitives::reduce(&input, Reduction::Sum, &output), is_right)
 }
 
 fn scan(device: &Device, effort: &Effort) -> Result<Measurement> {
@@ -54,7 +36,7 @@ fn scan(device: &Device, effort: &Effort) -> Result<Measurement> {
         *sum += number;
         Some(*sum)
     });
-    measure(effort, || primitives::inclusive_scan(&input, &output), || Ok(expected.eq(output.read()?)))
+    effort.time_calls(|| primitives::inclusive_scan(&input, &output), || Ok(expected.eq(output.read()?)))
 }
 
 fn compact(device: &Device, effort: &Effort) -> Result<Measurement> {
@@ -62,15 +44,14 @@ fn compact(device: &Device, effort: &Effort) -> Result<Measurement> {
     let (flags, indices, count) = (device.buffer(&numbers)?, device.zeros(numbers.len())?, device.zeros(1)?);
     let expected = (0..).zip(numbers).filter_map(|(index, flag)| (flag != 0).then_some(index));
     let is_right = || Ok(expected.eq(indices.slice(..count.read()?[0] as usize)?.read()?));
-    measure(effort, || primitives::compact(&flags, &indices, &count), is_right)
+    effort.time_calls(|| primitives::compact(&flags, &indices, &count), is_right)
 }
 
 fn sort(device: &Device, effort: &Effort) -> Result<Measurement> {
     let numbers = random(effort, |random| random.i32(..));
     let (keys, sorted, indices) =
         (device.buffer(&numbers)?, device.zeros(numbers.len())?, device.zeros(numbers.len())?);
-    measure(
-        effort,
+    effort.time_calls(
         || primitives::sort_with_indices(&keys, &sorted, &indices),
         || {
             let pairs = Vec::from_iter(sorted.read()?.into_iter().zip(indices.read()?));

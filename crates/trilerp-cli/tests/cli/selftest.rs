@@ -91,6 +91,15 @@ fn the_vector_ir_stays_in_bounds_at_each_width() {
     }
 }
 
+/// The interpreter has windows whatever the CPU.
+#[test]
+fn windows_stay_in_bounds() {
+    let folder = Folder::new();
+    for selection in ["--filter mapped/2d", "--filter warp/paths"] {
+        assert_passes(&folder, "interp:vector-ir=16-free", selection, &[]);
+    }
+}
+
 #[test]
 #[cfg(unix)]
 fn native_code_touches_no_guard_page() {

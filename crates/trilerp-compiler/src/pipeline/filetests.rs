@@ -6,17 +6,17 @@
 //! | Setting | Example | Default |
 //! |---|---|---|
 //! | `steps` | `promote dead-code` | None, which only parses and verifies |
-//! | `target` | `cuda`, `opencl`, `cpu` | The interpreter |
+//! | `target` | `cuda`, `opencl`, `wgpu`, `wgpu without-f64`, `cpu`, `cpu windows` | The interpreter |
 //! | `workgroup` | `8 8 1` | `64 1 1` |
 //! | `bindings` | `buffer cached r32float linear,repeat table` | None |
-//! | `options` | `fast-math looped prefers-calls` | None |
+//! | `options` | `engine fast-math looped packs-stores prefers-calls` | None |
 
 use std::path::PathBuf;
 
 use super::{Compilation, STEPS};
 use crate::ir::Unit;
 use crate::{
-    AccessModes, Accesses, Bound, Grid, Pair, SampleFlags, Sampler, Specialization, Target, TexelLayout,
+    AccessModes, Accesses, Bound, Builtins, Grid, Pair, SampleFlags, Sampler, Specialization, Target, TexelLayout,
     TextureState, Tuning,
 };
 
@@ -70,7 +70,7 @@ fn specialization(input: &str) -> Specialization {
         grid: if options.contains(&"looped") { Grid::Looped } else { Grid::Direct },
         optimize: true,
         fast_math: options.contains(&"fast-math"),
-        tuning: Tuning { prefers_calls: options.contains(&"prefers-calls"), ..Default::default() },
+        tuning: Tuning { prefers_calls: options.contains(&"prefers-calls"), packs_stores: options.contains(&"packs-stores"), ..Default::default() },
     }
 }
 
@@ -79,6 +79,8 @@ fn outcome(input: &str) -> Result<String, Box<dyn std::error::Error>> {
         [] => Target::INTERPRETER,
         ["cuda"] => Target::cuda(),
         ["opencl"] => Target::opencl(),
+        ["wgpu"] => Target::wgpu(),
+        ["wgpu", "without-f64"] => Target { has_f64: false, ..Target::wgpu() },
         ["cpu"] => Target::vectors(8, false),
         ["cpu", "windows"] => Target::vectors(16, true),
         ref other => panic!("{other:?} is no target"),
@@ -89,6 +91,9 @@ fn outcome(input: &str) -> Result<String, Box<dyn std::error::Error>> {
     }
     let specialization = specialization(input);
     let mut compilation = Compilation::new(input.parse()?, Some(workgroup_size), &specialization, &target);
+    if setting(input, "options").contains(&"engine") {
+        compilation.builtins = Builtins::Engine;
+    }
     compilation.verify("parsing")?;
     for name in setting(input, "steps") {
         let (_, step) = STEPS.iter().find(|(known, _)| *known == name).expect("a step has this name");

@@ -59,6 +59,7 @@ pub(super) struct TextureUse {
     prefers_runs: bool,
     has_lanes: bool,
     has_interior_path: bool,
+    reads_in_rows: bool,
     has_windows: bool,
     has_square_vectors: bool,
     packs_stores: bool,
@@ -78,7 +79,8 @@ impl TextureUse {
         Self {
             has_lanes,
             // A pass along rows loads many texels at one index, and a branch for each would cost more than it saves.
-            has_interior_path: has_lanes && !tuning.reads_in_rows,
+            has_interior_path: !in_table && target.execution != Execution::Lockstep && !tuning.reads_in_rows,
+            reads_in_rows: tuning.reads_in_rows,
             has_windows: has_lanes && target.has_windows && !is_writable,
             has_square_vectors: tuning.has_square_vectors,
             packs_stores: tuning.packs_stores,
@@ -104,6 +106,7 @@ pub(super) const TEXTURE_USE: Word<TextureUse> = &[
     ("prefers_runs", Flag(|usage| usage.prefers_runs)),
     ("has_lanes", Flag(|usage| usage.has_lanes)),
     ("has_interior_path", Flag(|usage| usage.has_interior_path)),
+    ("reads_in_rows", Flag(|usage| usage.reads_in_rows)),
     ("has_windows", Flag(|usage| usage.has_windows)),
     ("has_square_vectors", Flag(|usage| usage.has_square_vectors)),
     ("packs_stores", Flag(|usage| usage.packs_stores)),

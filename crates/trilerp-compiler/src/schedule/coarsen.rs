@@ -3,12 +3,13 @@
 //!
 //! The function must be predicated for [`Lanes::Copies`] or for a CPU's vectors, and have no private memory.
 
-use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::uniformity::{self, Lanes, Uniformity};
 use crate::ir::{
-    Builder, Construct, Control, Function, Id, Instruction, Node, Op, Pure, Region, Scalar, Statement,
-    Unroll, Value, Values,
+    Builder, Construct, Control, Effect, Function, Id, Instruction, Node, Op, Pure, Region, Scalar, Statement, Unroll, Value, Values,
 };
 use crate::transform::rewrite::{Pass, Renaming};
 use crate::{Error, Result};
@@ -21,6 +22,8 @@ struct Coarsener<'a> {
     label_values: Vec<&'a [Value]>,
     /// On a CPU, a choice among the copies would hide how a value steps across the lanes.
     rolls_rare_branches: bool,
+    /// The instructions with no effect, by their results, each with its position.
+    repeatable: FxHashMap<Value, (usize, &'a Instruction)>,
     /// The results of [`Op::EveryLane`].
     shortcuts: FxHashSet<Value>,
 }
@@ -70,7 +73,13 @@ fn inputs_of(construct: &Construct, region: &Region) -> Option<Vec<Value>> {
 
 pub(crate) fn coarsen(function: &Function, copies: u32, is_for_vectors: bool) -> Result<Function> {
     let (names, b) = Renaming::start(function, true);
+    let mut repeatable = FxHashMap::default();
+    function.body.for_each_instruction(|instruction| {
+        let (position, has_no_effect) = (repeatable.len(), instruction.op.effect(function) == Effect::None);
+        repeatable.extend(instruction.results.iter().filter(|_| has_no_effect).map(|&result| (result, (position, instruction))));
+    });
     let mut coarsener = Coarsener {
+        repeatable,
         copies: vec![names; copies as usize],
         b,
         uniformity: uniformity::analyze(function, Lanes::Copies),
@@ -120,8 +129,7 @@ impl<'a> Coarsener<'a> {
             Op::AnyLane | Op::EveryLane => {
                 let join = if *op == Op::AnyLane { Pure::Or } else { Pure::And };
                 let masks = self.spread(operands, operands);
-                let joined =
-                    masks[1..].iter().fold(masks[0], |joined, &mask| self.b.pure(join, &[joined, mask]));
+                let joined = masks[1..].iter().fold(masks[0], |joined, &mask| self.b.pure(join, &[joined, mask]));
                 let outcome = self.b.emit(*op, &[joined], &[Scalar::Bool]);
                 self.shortcuts.extend(results.iter().filter(|_| *op == Op::EveryLane));
                 self.receive(results, &outcome);
@@ -148,14 +156,30 @@ impl<'a> Coarsener<'a> {
         let first = b.u32(0);
         let (again, parameters) = b.open(Control::Loop(Values::from_slice(&[first]), Unroll::Never));
         let mut names = self.copies[0].clone();
-        for &input in inputs.iter().filter(|&&input| self.uniformity.varies(input)) {
-            let mut chosen = names.get(b, input);
+        // Finding a value again is cheaper than holding it for each copy. Only a construct's results must be held.
+        let (mut pending, mut seen, mut repeated) = (inputs.to_vec(), FxHashSet::default(), BTreeMap::new());
+        while let Some(value) = pending.pop() {
+            if !self.uniformity.varies(value) || !seen.insert(value) {
+                continue;
+            }
+            if let Some(&(position, instruction)) = self.repeatable.get(&value) {
+                repeated.insert(position, instruction);
+                pending.extend(&instruction.operands);
+                continue;
+            }
+            let mut chosen = names.get(b, value);
             for (number, copy) in (0..).zip(&self.copies).skip(1) {
                 let test = [parameters[0], b.u32(number)];
-                let choices = [copy.get(b, input), chosen, b.pure(Pure::Eq, &test)];
+                let choices = [copy.get(b, value), chosen, b.pure(Pure::Eq, &test)];
                 chosen = b.pure(Pure::Select, &choices);
             }
-            names.bind(&[input], &[chosen]);
+            names.bind(&[value], &[chosen]);
+        }
+        for instruction in repeated.into_values() {
+            match instruction.op {
+                Op::Id(Id::Copy) => names.bind(&instruction.results, &parameters),
+                _ => names.copy(b, instruction),
+            }
         }
         names.labels[construct.label.index()] = b.open_block();
         let copies = std::mem::replace(&mut self.copies, vec![names]);
@@ -201,8 +225,7 @@ impl<'a> Coarsener<'a> {
                 if index > 0 {
                     self.b.otherwise();
                 }
-                let is_rare =
-                    index > 0 && self.copies.len() > 1 && self.shortcuts.contains(&construct.operands()[0]);
+                let is_rare = index > 0 && self.copies.len() > 1 && self.shortcuts.contains(&construct.operands()[0]);
                 match (is_rare && self.rolls_rare_branches).then(|| inputs_of(construct, inner)).flatten() {
                     Some(inputs) => self.one_by_one(construct, inner, &inputs)?,
                     None => self.region(inner)?,

@@ -117,6 +117,9 @@ pub(crate) fn place_on_grid(
                 true => [0, 1, 2].map(|axis| id(b, Id::Thread(axis))),
                 false => split_thread(b, tile),
             };
+            if stage.is_some_and(|stage| stage.shape.block == [32, 4, 1]) {
+                within = in_patches(b, within, tile);
+            }
             if copies > 1 && !matches!(target.execution, Execution::Vectors(_)) {
                 let copy = id(b, Id::Copy);
                 within[axis] = match specialization.tuning.packs_stores && axis == 0 {
@@ -134,8 +137,8 @@ pub(crate) fn place_on_grid(
     };
     // How far a thread's invocation moves from one round to the next.
     let round_step = stage.map(|Stage { shape, .. }| {
-        let (step, rounds) = (tile[shape.last_axis], b.u32(shape.rounds));
-        tile[shape.last_axis] = b.pure(Pure::Mul, &[step, rounds]);
+        let (step, rounds) = (tile[1], b.u32(shape.rounds));
+        tile[1] = b.pure(Pure::Mul, &[step, rounds]);
         step
     });
     let stride = (grid != Grid::Direct).then(|| open_grid_stride_loop(b, extent, tile));
@@ -148,11 +151,11 @@ pub(crate) fn place_on_grid(
         let ids_at = |b: &mut Builder, global| Ids::at(b, global, size, workgroups);
         (stage, fill_tile(&names, b, stage, target, [start, sides], ids_at))
     });
-    let rounds = stage.zip(round_step).filter(|(stage, _)| stage.shape.rounds > 1).map(|(stage, step)| {
-        let (ended, axis) = (b.open_block(), stage.shape.last_axis);
-        let (again, parameters) = b.open(Control::Loop(Values::from_slice(&[within[axis]]), Unroll::Never));
-        within[axis] = parameters[0];
-        (ended, again, axis, step)
+    let rounds = stage.zip(round_step).filter(|(stage, _)| stage.shape.rounds > 1).map(|(_, step)| {
+        let ended = b.open_block();
+        let (again, parameters) = b.open(Control::Loop(Values::from_slice(&[within[1]]), Unroll::Never));
+        within[1] = parameters[0];
+        (ended, again, step)
     });
     let spans = vector_sides(schedule, specialization, target);
     let (mut first, mut lane) = (within, [b.u32(0); 3]);
@@ -196,9 +199,9 @@ pub(crate) fn place_on_grid(
     ids.region(&mut names, b, &function.body);
     b.close();
 
-    if let Some((ended, again, axis, step)) = rounds {
-        let next = b.pure(Pure::Add, &[within[axis], step]);
-        let is_last = b.pure(Pure::Le, &[tile[axis], next]);
+    if let Some((ended, again, step)) = rounds {
+        let next = b.pure(Pure::Add, &[within[1], step]);
+        let is_last = b.pure(Pure::Le, &[tile[1], next]);
         b.jump_if(is_last, ended, &[]);
         b.jump(again, &[next]);
         b.close();
@@ -214,6 +217,16 @@ pub(crate) fn place_on_grid(
     }
     b.jump(Label::EXIT, &[]);
     builder.finish()
+}
+
+/// In a block of 32 by 4 threads, gives each warp 8 by 4 of them, whose taps spread over the banks at any angle.
+fn in_patches(b: &mut Builder, [x, y, z]: Triple, block: Triple) -> Triple {
+    let [eight, width, height] = [8, 32, 4].map(|number| b.u32(number));
+    let sides = [b.pure(Pure::Eq, &[block[0], width]), b.pure(Pure::Eq, &[block[1], height])];
+    let has_shape = b.pure(Pure::And, &sides);
+    let (column, row) = (b.pure(Pure::Rem, &[x, eight]), b.pure(Pure::Div, &[x, eight]));
+    let column = multiply_add(b, y, eight, column);
+    [b.pure(Pure::Select, &[column, x, has_shape]), b.pure(Pure::Select, &[row, y, has_shape]), z]
 }
 
 fn multiply_add(b: &mut Builder, left: Value, right: Value, addend: Value) -> Value {

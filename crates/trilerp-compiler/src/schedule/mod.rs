@@ -43,7 +43,7 @@ pub(crate) fn packs_stores(unit: &Unit, target: &Target, specialization: &Specia
         };
         let is_packed =
             (state.packed_rows || state.packed_planes) && state.modes.contains(AccessModes::MEMORY);
-        let is_narrow = bytes == 3 || bytes < 4 && !target.has_narrow_stores;
+        let is_narrow = bytes < 4 && !target.has_narrow_stores;
         matches!(op.kind, TextureKind::Store | TextureKind::StoreItem) && is_packed && is_narrow
     };
     let kernel = &unit.kernel;
@@ -55,7 +55,7 @@ pub(crate) fn packs_stores(unit: &Unit, target: &Target, specialization: &Specia
 }
 
 pub(crate) fn for_tile(tile: TileShape, packs_stores: bool) -> Schedule {
-    let copies = if packs_stores && tile.last_axis == 1 { PACKED_TEXELS } else { 1 };
+    let copies = if packs_stores && tile.block[2] == 1 { PACKED_TEXELS } else { 1 };
     Schedule::Regrouped { threads: tile.block.iter().product(), axis: 0, copies }
 }
 

@@ -42,8 +42,8 @@ fn staged_width(op: TextureOp, specialization: &Specialization) -> Option<u32> {
     };
     let &(_, modes) = specialization.accesses.iter().find(|(pair, _)| *pair == pair_of(op))?;
     let (width, bytes) = (sampler.filter.width() as u32, texture.format.texel_bytes());
-    let gains = width > 2 && bytes <= 4
-        || width == 2 && bytes == 3 && texture.in_words && op.dimension == Dimension::D2;
+    let is_packed = texture.in_words && bytes == 3 && op.dimension == Dimension::D2;
+    let gains = width > 2 && bytes <= 4 || width == 2 && is_packed;
     let is_dense = !texture.sparse && !texture.mipmapped && !texture.wide;
     let is_software = !modes.intersects(AccessModes::BLEND) && op.channel == Scalar::F32;
     (is_plain && gains && is_dense && is_software && matches!(op.dimension, Dimension::D2 | Dimension::D3))
@@ -54,14 +54,15 @@ fn pair_of(op: TextureOp) -> Pair {
     Pair { texture: op.texture as usize, sampler: op.sampler().map(|sampler| sampler as usize) }
 }
 
-/// A tile that holds a block's taps under any rotation, if the map does not shrink.
+/// A tile that holds a block's taps under any rotation, if the map does not shrink. With these sides, a warp's loads
+/// meet about twice in a bank at any angle.
 fn shape_for(op: TextureOp, width: u32, packs_stores: bool) -> TileShape {
     let (block, rounds, sides) = match op.dimension {
-        Dimension::D3 => ([8, 8, 4], 2, [16 + width.next_multiple_of(4), 13 + width, 13 + width]),
-        _ if packs_stores => ([8, 32, 1], 1, [48 + width.next_multiple_of(4), 46 + width, 1]),
-        _ => ([32, 8, 1], 4, [48 + width.next_multiple_of(4), 46 + width, 1]),
+        Dimension::D3 => ([8, 2, 8], 4, [if width > 4 { 28 } else { 20 }, 14 + width, 13 + width]),
+        _ if packs_stores => ([8, 32, 1], 1, [if width > 4 { 60 } else { 52 }, 46 + width, 1]),
+        _ => ([32, 4, 1], 8, [if width > 4 { 60 } else { 52 }, 46 + width, 1]),
     };
-    TileShape { pair: pair_of(op), block, rounds, last_axis: op.dimension.axes() - 1, sides }
+    TileShape { pair: pair_of(op), block, rounds, sides }
 }
 
 /// The statements that precede `sample` on the way to it. `None` if it is in a loop, or not in this region.
@@ -128,7 +129,10 @@ impl<'a> Stage<'a> {
     /// A kernel is staged if just one of its samples would gain, and that one's point moves with each axis of a block.
     pub fn find(unit: &'a Unit, target: &Target, specialization: &Specialization) -> Option<Self> {
         let kernel = &unit.kernel;
-        let may_stage = target.is_staging_faster && target.blocking.is_some() && specialization.optimize;
+        let may_stage = target.is_staging_faster
+            && target.blocking.is_some()
+            && specialization.optimize
+            && !specialization.tuning.skips_staging;
         if !may_stage || cooperates(kernel) || unit.bytes_in(&Space::Private) > 0 {
             return None;
         }
@@ -167,7 +171,7 @@ impl<'a> Stage<'a> {
         let fits = bytes <= target.max_workgroup_bytes
             && threads <= target.max_threads
             && specialization.tuning.block_threads.is_none_or(|most| threads <= most);
-        (fits && !moves[..=shape.last_axis].contains(&false)).then_some(Self {
+        (fits && !moves[..op.dimension.axes()].contains(&false)).then_some(Self {
             sample,
             op,
             slice,
@@ -191,7 +195,7 @@ impl<'a> Stage<'a> {
     }
 
     pub fn corners(&self) -> u32 {
-        2 << self.shape.last_axis
+        1 << self.op.dimension.axes()
     }
 
     pub fn note_corner(&self, b: &mut Builder, operands: &[Value], corner: Value) {

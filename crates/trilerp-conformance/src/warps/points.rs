@@ -7,7 +7,7 @@ use crate::{Case, Checked, Context};
 const FILL: f64 = -1.0;
 
 pub(super) fn cases() -> Vec<Case> {
-    named_cases!("warp": a_zoom_keeps_its_edges, each_item_divides_by_its_own_row)
+    named_cases!("warp": a_zoom_keeps_its_edges, each_item_divides_by_its_own_row, long_sides_keep_their_accuracy)
 }
 
 fn sample_ramp(
@@ -36,6 +36,27 @@ fn a_zoom_keeps_its_edges(context: &Context) -> Checked {
         }
         let found = zoom(Map::resize(1), 3, 147)?[24];
         ensure!(found.abs() < 1e-12, "a resize in {mode:?} puts the first centre at {found}");
+    }
+    Ok(())
+}
+
+/// The texels are 0 and 1 in turn, so a sample's error is its point's. A point in `f32` would be off by 1/256.
+fn long_sides_keep_their_accuracy(context: &Context) -> Checked {
+    const SIDE: usize = 70_000;
+    let device = &context.device;
+    let texels = device.buffer(&Vec::from_iter((0..2 * SIDE).map(|index| (index % 2) as f32)))?;
+    let samples = device.zeros::<f32>(2 * SIDE)?;
+    let array = |buffer| Array::new(buffer, DataType::F32, &[SIDE, 2]);
+    let (zoom, shear, projection) = ([0.0, 0.0], [0.3, 0.0], [0.3, 2.3e-6]);
+    for [slant, perspective] in [projection, zoom, shear].into_iter().take(context.pick(1, 3, 3)) {
+        let rows = [0.987_654_321, slant, 0.1, 0.0, 0.9, 0.05, perspective, 0.0, 1.0];
+        Warp::new(Map::from_rows(2, &rows)?).run(&array(&texels)?, &array(&samples)?)?;
+        for (index, found) in samples.read()?.into_iter().enumerate() {
+            let (x, y) = ((index % SIDE) as f64, (index / SIDE) as f64);
+            let point = (rows[0] * x + slant * y + rows[2]) / (perspective * x + 1.0);
+            let expected = 1.0 - (point % 2.0 - 1.0).abs();
+            ensure!((f64::from(found) - expected).abs() < 5e-7, "{rows:?} gives {found} at {x}, not {expected}");
+        }
     }
     Ok(())
 }

@@ -183,7 +183,8 @@ impl Translator<'_> {
                 smallvec![self.permute(I32X4, sources, self.table(table))]
             }
             Op::Shuffle => smallvec![self.shuffle(operands[0], operands[1])],
-            Op::PickWords | Op::PickBytes | Op::LoadPieces(_) | Op::StorePieces(_) | Op::Prefetch => {
+            Op::Prefetch => return,
+            Op::PickWords | Op::PickBytes | Op::LoadPieces(_) | Op::StorePieces(_) => {
                 unreachable!("vectors of 128 bits have no windows")
             }
         };

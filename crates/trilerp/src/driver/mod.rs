@@ -168,6 +168,10 @@ pub(crate) trait Driver: Any + Send + Sync {
     fn tight_granule(&self) -> Option<u64> {
         None
     }
+    /// The most that is kept for reuse once it has been dropped.
+    fn most_idle_bytes(&self) -> u64 {
+        self.info().memory_bytes / 16
+    }
     /// Frees memory once earlier work is done with it.
     fn free(&self, handle: u64, shape: Shape);
 

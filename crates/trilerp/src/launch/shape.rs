@@ -52,6 +52,16 @@ impl LaunchBuilder {
         self.adjust(|launch| launch.tuning.copies = Some(copies))
     }
 
+    /// See [`Tuning::has_wide_blocks`](trilerp_compiler::Tuning::has_wide_blocks).
+    pub(crate) fn in_wide_blocks(self) -> Self {
+        self.adjust(|launch| launch.tuning.has_wide_blocks = true)
+    }
+
+    /// See [`Tuning::skips_staging`](trilerp_compiler::Tuning::skips_staging).
+    pub(crate) fn staged_only_if(self, may_stage: bool) -> Self {
+        self.adjust(|launch| launch.tuning.skips_staging = !may_stage)
+    }
+
     /// See [`Tuning::iterations`](trilerp_compiler::Tuning::iterations).
     pub(crate) fn iterating(self, iterations: u32) -> Self {
         self.adjust(|launch| launch.tuning.iterations = Some(iterations))

@@ -104,7 +104,7 @@ impl Job {
         tile: &[Range<usize>],
         column_axes: usize,
     ) -> LaunchBuilder {
-        let MatrixForm { is_projective, weighed_rows, adds_before } = matrix.form();
+        let MatrixForm { is_projective, weighed_rows, adds_before, .. } = matrix.form();
         let MatrixUniforms { offsets, weights, before, fixed } = matrix.uniforms(&self.whole_sides);
         self.set_columns(launch, tile, column_axes, is_projective)
             .set("WEIGHED_ROWS", weighed_rows)
@@ -116,12 +116,14 @@ impl Job {
     }
 }
 
-/// The overrides of matrix.wgsl.
+/// What a kernel over matrix.wgsl is compiled for.
 #[derive(PartialEq)]
 pub(super) struct MatrixForm {
     is_projective: bool,
     weighed_rows: u32,
     adds_before: bool,
+    /// Whether neighbours' points lie about as close as under a rotation, so that a block's taps fit a tile.
+    pub is_compact: bool,
 }
 
 /// Its uniforms.
@@ -161,6 +163,7 @@ impl Matrix {
         let entries = (0..self.before.len()).flat_map(|column| self.weights_of(column)).enumerate();
         MatrixForm {
             is_projective,
+            is_compact: self.rows.iter().all(|(weights, _)| weights.iter().map(|weight| weight.abs()).sum::<f64>() < 1.9),
             weighed_rows: entries.map(|(bit, weight)| u32::from(counts(weight)) << bit).sum(),
             adds_before: self.before.iter().any(|&before| before != 0.0),
         }

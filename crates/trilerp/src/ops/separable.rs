@@ -19,7 +19,7 @@ use crate::{Buffer, LaunchBuilder, Precision, Result, built_in};
 /// A smaller destination does not repay the launch for the cells.
 const LEAST_ELEMENTS: usize = 1 << 12;
 /// The most elements that one invocation makes.
-const LONGEST_STRIP: usize = 16;
+const LONGEST_STRIP: usize = 24;
 /// Strips are shortened until a GPU has so many invocations.
 const GPU_INVOCATIONS: usize = 1 << 18;
 
@@ -72,6 +72,7 @@ impl Separable<'_> {
         let channels = self.channel_axis.map_or(1, |axis| destination.shape[axis]);
         let words = job.settings.width().pow(job.resampled as u32 - 1) * channels * job.real.bytes() / 4;
         match words {
+            ..=8 if destination.device().info().is_gpu => 2,
             _ if !destination.device().has_vectors() => 1,
             ..=2 => 4,
             ..=8 => 2,
@@ -124,6 +125,7 @@ impl Separable<'_> {
         elementwise.run(&built_in::SEPARABLE.blending_in(job.real).kernel("main")?, |launch| {
             with_table(job.set_result_rules(launch, destination.ty))
                 .reading_in_rows()
+                .in_wide_blocks()
                 .iterating(LONGEST_STRIP as u32)
                 .coarsened(self.copies())
                 .set("AXES", job.resampled)

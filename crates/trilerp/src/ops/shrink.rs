@@ -42,14 +42,15 @@ impl Pass {
         let indices = device.constant(&table.indices)?;
         let weights: Resource = match job.real {
             DataType::F64 => (&device.constant(&table.weights)?).into(),
-            _ => {
-                (&device.constant(&Vec::from_iter(table.weights.iter().map(|&weight| weight as f32)))?).into()
-            }
+            _ => (&device.constant(&Vec::from_iter(table.weights.iter().map(|&weight| weight as f32)))?).into(),
         };
         let pass = job.pass(source, Address::Clamp, destination, &order, |axis| result.side(axis));
         pass.run(&built_in::SHRINK.blending_in(job.real).kernel("main")?, |launch| {
             launch
                 .reading_in_rows()
+                .in_wide_blocks()
+                .iterating(table.width.next_power_of_two() as u32)
+                .coarsened(if axis != lanes && device.has_vectors() { 4 } else { 1 })
                 .set("ALONG_LANES", axis == lanes)
                 .set("KEEPS_CONSTANTS", job.keeps_constants)
                 .bind("indices", &indices)

@@ -16,8 +16,8 @@ use crate::{Address, Error, LaunchBuilder, Result, Sampler, built_in};
 
 /// The radius at order 5 in `f64`.
 const MAX_RADIUS: usize = 44;
-/// The neighbours that one invocation makes across the lanes.
-const OUTPUTS: usize = 16;
+/// The most neighbours that one invocation makes across the lanes.
+const MAX_OUTPUTS: usize = 16;
 
 pub(super) fn check_order(order: usize) -> Result<()> {
     match order {
@@ -65,8 +65,14 @@ fn weights(order: usize, real: DataType) -> Vec<f64> {
     weights
 }
 
-/// Replaces the job's source with its coefficients over these ranges, one for each of its first axes.
-pub(super) fn apply(job: &mut Job, order: usize, ranges: &[IndexRange]) -> Result<()> {
+/// Replaces the job's source with its coefficients over these ranges, one for each of its first axes, of which there
+/// must be some. They are put in `destination`, if that is given.
+pub(super) fn apply(
+    job: &mut Job,
+    order: usize,
+    ranges: &[IndexRange],
+    destination: Option<&Array>,
+) -> Result<Started> {
     let radius = radius(order, job.real);
     let weights = weights(order, job.real);
     let lanes = job.grid_order(&[])[0];
@@ -77,17 +83,21 @@ pub(super) fn apply(job: &mut Job, order: usize, ranges: &[IndexRange]) -> Resul
     let lane_taps = || widened(&ranges[lanes], radius);
     if axes[0] == lanes {
         let new_axis = job.lines.len();
-        let copy = Pass { lanes, axis: new_axis, range: 0..1, weights: &[1.0], is_last: false };
+        let copy =
+            Pass { lanes, axis: new_axis, range: 0..1, weights: &[1.0], is_last: false, destination: None };
         copy.across_lanes(job, Some(lane_taps()))?;
     }
-    for (position, &axis) in axes.iter().enumerate() {
-        let pass = Pass { lanes, axis, range: ranges[axis].clone(), weights: &weights, is_last: axis == 0 };
+    let mut filter = |position: usize| {
+        let (axis, is_last) = (axes[position], position == axes.len() - 1);
+        let destination = destination.filter(|_| is_last);
+        let pass = Pass { lanes, axis, range: ranges[axis].clone(), weights: &weights, is_last, destination };
         match axis == lanes {
-            true => pass.along_lanes(job)?,
-            false => pass.across_lanes(job, (axes.get(position + 1) == Some(&lanes)).then(lane_taps))?,
+            true => pass.along_lanes(job),
+            false => pass.across_lanes(job, (axes.get(position + 1) == Some(&lanes)).then(lane_taps)),
         }
-    }
-    Ok(())
+    };
+    (0..axes.len() - 1).try_for_each(|position| filter(position).map(drop))?;
+    filter(axes.len() - 1)
 }
 
 /// A convolution along one axis of a job's source.
@@ -101,11 +111,26 @@ struct Pass<'a> {
     /// The response, from its centre outward.
     weights: &'a [f64],
     is_last: bool,
+    /// Where its result goes, if not in new memory.
+    destination: Option<&'a Array>,
 }
 
 impl Pass<'_> {
     fn radius(&self) -> usize {
         self.weights.len() - 1
+    }
+
+    fn result(&self, job: &Job, shape: Vec<usize>) -> Result<Array> {
+        self.destination.cloned().map_or_else(|| job.scratch(shape, self.is_last), Ok)
+    }
+
+    /// The neighbours that one invocation makes across the lanes. Each takes three values' worth of registers.
+    fn outputs(&self, job: &Job) -> usize {
+        match job.source.device().has_vectors() {
+            _ if self.radius() == 0 => 1,
+            true => 32 / job.real.bytes(),
+            false => MAX_OUTPUTS,
+        }
     }
 
     /// Sets what both kernels of spline.wgsl take.
@@ -122,7 +147,7 @@ impl Pass<'_> {
     }
 
     /// Meanwhile it extends the lanes' axis to `lane_range`, if that is given.
-    fn across_lanes(&self, job: &mut Job, lane_range: Option<IndexRange>) -> Result<()> {
+    fn across_lanes(&self, job: &mut Job, lane_range: Option<IndexRange>) -> Result<Started> {
         let Self { lanes, axis, .. } = *self;
         let side = length(&self.range);
         let mut shape = job.source.shape.clone();
@@ -133,9 +158,9 @@ impl Pass<'_> {
                 starts[axis] = range.start;
             }
         }
-        let result = job.scratch(shape, self.is_last)?;
+        let result = self.result(job, shape)?;
 
-        let outputs = if self.radius() > 0 { OUTPUTS } else { 1 };
+        let outputs = self.outputs(job);
         let address = job.lines.get(axis).map_or(Address::Clamp, |line| line.address);
         let line = Line { side: job.source.side(axis), address };
         let first = self.range.start - job.starts.get(axis).copied().unwrap_or(0);
@@ -145,28 +170,30 @@ impl Pass<'_> {
 
         let mut source = job.source_operand(&[lanes], job.channel_axis)?;
         source.filter_along(axis, line.side);
+        source.flags.set(SampleFlags::STAYS_INSIDE, lane_range.is_none());
         let mut destination = Operand::new(&result, &[lanes], job.channel_axis)?;
         destination.filter_along(axis, side);
         let lane_address = if lane_range.is_some() { job.lines[lanes].address } else { Address::Clamp };
         let counts = |other: usize| if other == axis { side.div_ceil(outputs) } else { result.side(other) };
         let pass = job.pass(source, lane_address, destination, &job.grid_order(&[lanes, axis]), counts);
-        pass.run(&built_in::PREFILTER.blending_in(job.real).kernel("across_lanes")?, |launch| {
-            self.configure(launch, job.real)
-                .set("OUTPUTS", outputs)
-                .set("HAS_BORDER", address == Address::Border)
-                .bind("indices", &indices)
-                .set("border", job.in_real(job.border()))
-                .set("first_lane", starts[lanes] - job.starts[lanes])
-                .set("side", side)
-        })?;
+        let started =
+            pass.run(&built_in::PREFILTER.blending_in(job.real).kernel("across_lanes")?, |launch| {
+                self.configure(launch, job.real)
+                    .set("OUTPUTS", outputs)
+                    .set("HAS_BORDER", address == Address::Border)
+                    .bind("indices", &indices)
+                    .set("border", job.in_real(job.border()))
+                    .set("first_lane", starts[lanes] - job.starts[lanes])
+                    .set("side", side)
+            })?;
         job.source = result;
         job.starts = starts;
         job.is_premultiplied = true;
-        Ok(())
+        Ok(started)
     }
 
     /// The source must hold just the taps of the range, in rising order.
-    fn along_lanes(&self, job: &mut Job) -> Result<()> {
+    fn along_lanes(&self, job: &mut Job) -> Result<Started> {
         let lanes = self.lanes;
         let taps = Axis { stride: job.source.byte_stride(lanes), count: 2 * self.radius() as u64 + 1 };
         // Each lane's first tap, from which the filter axis leads to its others.
@@ -174,16 +201,16 @@ impl Pass<'_> {
         let mut source = job.source_operand(&[lanes], job.channel_axis)?;
         source.filter_axis = taps;
         source.flags |= SampleFlags::STAYS_INSIDE | SampleFlags::FIXES_LAST_AXIS;
-        let result = job.scratch(job.source.shape.clone(), self.is_last)?;
+        let result = self.result(job, job.source.shape.clone())?;
         let destination = Operand::new(&result, &[lanes], job.channel_axis)?;
 
         let order = job.grid_order(&[lanes]);
         let pass = job.pass(source, Address::Clamp, destination, &order, |axis| result.side(axis));
         let kernel = built_in::PREFILTER.blending_in(job.real).kernel("along_lanes")?;
-        pass.run(&kernel, |launch| self.configure(launch, job.real))?;
+        let started = pass.run(&kernel, |launch| self.configure(launch, job.real))?;
         job.source = result;
         job.starts[lanes] = self.range.start;
-        Ok(())
+        Ok(started)
     }
 }
 
@@ -219,8 +246,11 @@ pub fn spline_filter(
     let plan = WarpPlan::new(&copy, &source.shape, source.ty, &destination.shape, destination.ty)?;
     write_apart(std::iter::once(source), destination, |destination| {
         let mut job = Job::new(&plan, source.clone(), vec![0; source.shape.len()]);
-        if axes > 0 {
-            apply(&mut job, order, &Vec::from_iter(sides.iter().map(|&side| 0..side as i64)))?;
+        let ranges = Vec::from_iter(sides.iter().map(|&side| 0..side as i64));
+        if axes > 0 && destination.ty == job.real {
+            return apply(&mut job, order, &ranges, Some(destination));
+        } else if axes > 0 {
+            apply(&mut job, order, &ranges, None)?;
         }
         job.finish(&plan.map, &[], destination)
     })

@@ -249,7 +249,7 @@ impl WarpPlan {
         });
         shrink::apply(&mut job, &Vec::from_iter(passes))?;
         if let Some(order) = self.settings.prefilter_order() {
-            spline::apply(&mut job, order, &self.coefficient_ranges(order, bounds))?;
+            spline::apply(&mut job, order, &self.coefficient_ranges(order, bounds), None)?;
             job.stays_inside = self.settings.is_bounded();
         }
         job.finish(map, &tile[..self.mapped], destination)

@@ -16,8 +16,6 @@ use crate::{Error, ErrorKind, Format, Result};
 /// Sizes are rounded up to this, so that a word or a texel that holds a buffer's last byte is inside its block.
 const GRANULE: u64 = 512;
 const MAX_IDLE_BLOCKS: usize = 64;
-/// Idle blocks hold at most this share of the device's memory.
-const IDLE_SHARE: u64 = 16;
 
 /// How much of a device's memory trilerp holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -212,8 +210,7 @@ impl Pool {
     pub fn release_finished(&self) -> bool {
         let mut deferred = self.deferred.lock();
         // Work is in order, so a device that keeps up is asked once for all.
-        let is_all_done =
-            deferred.len() > 2 && deferred.back().is_some_and(|(fence, _)| fence.is_done() == Ok(true));
+        let is_all_done = deferred.len() > 2 && deferred.back().is_some_and(|(fence, _)| fence.is_done() == Ok(true));
         let unsure = deferred.iter().take_while(|_| !is_all_done);
         let mut statuses = unsure.map(|(fence, _)| fence.is_done()).enumerate();
         let (count, is_unknown) = match statuses.find(|(_, status)| *status != Ok(true)) {
@@ -273,7 +270,7 @@ impl Drop for Allocation {
         }
         state.usage.idle_bytes += self.shape.bytes();
         state.idle.push_back((self.handle, self.shape));
-        self.pool.shrink(&mut state, self.pool.driver.info().memory_bytes / IDLE_SHARE);
+        self.pool.shrink(&mut state, self.pool.driver.most_idle_bytes());
     }
 }
 

@@ -185,7 +185,8 @@ impl Printer<'_> {
             Op::Table(index) => format!("{{{}}}", table(index)),
             Op::Permute(index) => format!("PERMUTE({all}, {})", table(index)),
             Op::Shuffle => format!("shuffle_lanes({all})"),
-            Op::PickWords | Op::PickBytes | Op::LoadPieces(_) | Op::StorePieces(_) | Op::Prefetch => {
+            Op::Prefetch => format!("__builtin_prefetch((const void*){all})"),
+            Op::PickWords | Op::PickBytes | Op::LoadPieces(_) | Op::StorePieces(_) => {
                 unreachable!("C has no windows")
             }
             Op::Scratch => "scratch".to_owned(),

@@ -6,10 +6,11 @@ use crate::ir::{Function, Instruction, Op, Pure, Region, Scalar, Space, Statemen
 
 /// The floats that are never NaN.
 pub(super) fn numbers(function: &Function) -> FxHashSet<Value> {
-    let is_number = |&value: &Value| match (function.ty(value), function.constant(value)) {
-        (Scalar::F32, Some(bits)) => !f32::from_bits(bits as u32).is_nan(),
-        _ => false,
+    let constant = |value: Value| {
+        function.constant(value).filter(|_| function.ty(value) == Scalar::F32).map(|bits| f32::from_bits(bits as u32))
     };
+    let is_number = |&value: &Value| constant(value).is_some_and(|number| !number.is_nan());
+    let is_finite = |&value: &Value| constant(value).is_some_and(f32::is_finite);
     let mut numbers = FxHashSet::default();
     function.body.for_each_instruction(|Instruction { op, operands, results, .. }| {
         numbers.extend(operands.iter().copied().filter(is_number));
@@ -18,6 +19,7 @@ pub(super) fn numbers(function: &Function) -> FxHashSet<Value> {
             Op::Pure(Pure::Min | Pure::Max) => operands.iter().any(is_known),
             Op::Pure(Pure::Select) => operands[..2].iter().all(is_known),
             Op::Pure(Pure::Floor | Pure::Abs) => is_known(&operands[0]),
+            Op::Pure(Pure::Add | Pure::Sub) => operands.iter().all(is_known) && operands.iter().any(is_finite),
             Op::Pure(Pure::Convert(Scalar::F32)) => function.ty(operands[0]).is_integer(),
             _ => false,
         };
@@ -52,9 +54,7 @@ fn find_storage_barriers(
             Statement::Instruction(instruction) if instruction.op == Op::Barrier && *has_reached => {
                 barriers.insert(instruction);
             }
-            Statement::Instruction(instruction) => {
-                *has_reached |= reaches_written_memory(function, instruction.op)
-            }
+            Statement::Instruction(instruction) => *has_reached |= reaches_written_memory(function, instruction.op),
             Statement::Construct(construct) => {
                 let reaches = |instruction: &Instruction| reaches_written_memory(function, instruction.op);
                 *has_reached = *has_reached || construct.is_loop() && construct.regions[0].count(reaches) > 0;

@@ -39,6 +39,8 @@ pub(super) struct Elements {
     pub is_near: bool,
     /// Whether gathered lanes often turn out to lie side by side, so that it pays to look.
     pub is_often_contiguous: bool,
+    /// Whether they nearly always do, so that the code for the others can lie apart.
+    pub is_seldom_scattered: bool,
     /// Whether the gathered lanes of a square vector lie side by side in each of its rows.
     pub has_packed_rows: bool,
     /// See [`Access::Gathered`].
@@ -185,7 +187,7 @@ impl Accessor<'_> {
                     // The address is good only behind the test.
                     let elements = Elements { is_invariant: false, ..elements };
                     let run = || once(self.load_contiguous(elements, address)).collect();
-                    b.choose(is_run, run, false, || self.gather(elements))
+                    b.choose(is_run, run, elements.is_seldom_scattered, || self.gather(elements))
                 }
                 None => self.gather(elements),
             },

@@ -4,7 +4,7 @@ use super::float_range::FloatRange;
 use crate::ir::Pure::{self, *};
 use crate::ir::Scalar::{self, F16, F32, F64, I32, I64, U32, U64};
 use crate::ir::meaning;
-use crate::vector::{Builder, Features, Op, Type, Value, is_primitive, scratch};
+use crate::vector::{Access, Transfer, Builder, Features, Op, Type, Value, is_primitive, scratch};
 
 const SIGN: u64 = 1 << 31;
 
@@ -35,6 +35,7 @@ impl Arithmetic<'_> {
                 let condition = operands[2];
                 b.pure(Or, &[b.pure(And, &[x, condition]), b.pure(And, &[y, self.not(condition)])])
             }
+            Select if b.bits(x) == Some(0) && self.is_zero_in(y, operands[2]) => y,
             _ if is_primitive(op, Type { lane: b.ty(x).lane, is_vector }, self.features) => {
                 b.pure(op, operands)
             }
@@ -59,6 +60,26 @@ impl Arithmetic<'_> {
 
     pub fn not(&self, x: Value) -> Value {
         self.b.with(Xor, x, u64::MAX)
+    }
+
+    /// Whether `x` comes from a load whose mask leaves out these lanes.
+    fn is_zero_in(&self, x: Value, lanes: Value) -> bool {
+        let b = self.b;
+        let factors = |mask: Value| match b.origin(mask) {
+            Some((Op::Pure(And), factors)) => factors,
+            _ => [mask][..].into(),
+        };
+        let negated = |mask: Value| match b.origin(mask)? {
+            (Op::Pure(Xor), terms) if b.bits(terms[1]) == Some(1) => Some(terms[0]),
+            _ => None,
+        };
+        match b.origin(x) {
+            Some((Op::Pure(Bitcast(_) | Convert(_)), inner)) => self.is_zero_in(inner[0], lanes),
+            Some((Op::Load(Transfer { access: Access::Masked, .. }), operands)) => {
+                factors(lanes).into_iter().filter_map(negated).any(|factor| factors(operands[1]).contains(&factor))
+            }
+            _ => false,
+        }
     }
 
     fn number(&self, like: Value, number: f64) -> Value {

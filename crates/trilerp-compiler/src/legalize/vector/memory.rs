@@ -13,6 +13,10 @@ use crate::vector::{Type, Value, Values, scratch};
 /// A larger stride between lanes is no better than a gather, and might overflow.
 const MAX_STRIDE: u32 = 1 << 20;
 
+/// How far ahead of a pass along rows the cache is asked for texels, in bytes.
+const ROW_LOOK_AHEAD: u32 = 1024;
+const CACHE_LINE: usize = 64;
+
 /// Whether it loads the same numbers wherever it runs, as from a field of a uniform.
 pub(super) fn is_fixed_load(function: &ir::Function, op: Op, operands: &[ir::Value]) -> bool {
     matches!(op, Op::Load(_))
@@ -135,6 +139,7 @@ impl Lowerer<'_> {
             count,
             is_near: true,
             is_often_contiguous: false,
+            is_seldom_scattered: self.program.tuning.reads_in_rows,
             has_packed_rows: false,
             prefetches: false,
             // What a version assumes does not hold outside it.
@@ -214,14 +219,42 @@ impl Lowerer<'_> {
         let is_scattered = matches!(op, Op::Texel(Texel::Load { is_scattered: true, .. }));
         // A loop down the rows comes back to each only after many others, so no CPU sees that it goes along them.
         let goes_down_rows = is_scattered && self.program.tuning.iterations.is_some();
+        // A filter's other rows are some neighbour's first.
+        let is_first_row = || match spread {
+            Spread::Gathered { index, .. } => self.prefetched.borrow_mut().insert([index; 2]),
+            _ => true,
+        };
+        let is_in_row = self.program.tuning.reads_in_rows && matches!(op, Op::Texel(Texel::Load { .. }));
+        if let (true, Spread::Strided { first, stride }) = (is_in_row, spread) {
+            self.prefetch_along_row(base, first, stride);
+        }
         let elements = Elements {
             offset: skip.into(),
             is_near,
             is_often_contiguous: !is_wide && !is_scattered,
-            prefetches: (is_wide || goes_down_rows) && skip == 0,
+            prefetches: skip == 0 && (goes_down_rows || is_wide && is_first_row()),
             ..self.elements(op, guard, base, spread, Texel::word(bytes).bytes, Texel::words(bytes) as u32)
         };
         self.in_rows(elements, &[(offset, 1)])
+    }
+
+    /// A long filter's instructions fill a CPU's window, so it would wait for each new line of memory alone.
+    fn prefetch_along_row(&self, base: Value, first: Value, stride: u32) {
+        let b = self.b;
+        let row = match b.origin(base) {
+            Some((crate::vector::Op::Pure(Add), terms)) if b.bits(terms[1]).is_some() => terms[0],
+            _ => base,
+        };
+        if stride <= 16 && self.prefetched.borrow_mut().insert([row, first]) {
+            let address = b.pure(Add, &[row, b.pure(Convert(U64), &[b.bitcast(first, Scalar::I32)])]);
+            for line in (0..stride * b.lanes).step_by(CACHE_LINE) {
+                b.emit(
+                    crate::vector::Op::Prefetch,
+                    &[b.with(Add, address, (ROW_LOOK_AHEAD + line).into())],
+                    &[],
+                );
+            }
+        }
     }
 
     /// A value as the unsigned integer that memory holds. It is a scalar if all lanes have the same.

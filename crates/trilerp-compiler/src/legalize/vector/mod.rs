@@ -20,16 +20,14 @@ use std::cell::{Cell, RefCell};
 use arithmetic::Arithmetic;
 use barriers::{Barriers, is_split_point};
 use calls::Frame;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use versioning::Assumptions;
 
 use crate::analysis::affine::{Shape, Span, shapes};
 use crate::ir::Pure::{Add, Eq, Le, Lt, Ne};
 use crate::ir::Scalar::{self, U32, U64};
 use crate::ir::{self, Argument, Construct, Control, Id, Jump, Label, Node, Op, Region, Space, Statement};
-use crate::vector::{
-    self, Access, BlockId, Builder, Features, SQUARE_SIDE, Transfer, Type, Unit, Value, Values, scratch,
-};
+use crate::vector::{self, Access, BlockId, Builder, Features, SQUARE_SIDE, Transfer, Type, Unit, Value, Values, scratch};
 use crate::{Error, Program, Result};
 
 /// Every place in scratch memory then fits a 32-bit displacement.
@@ -82,6 +80,8 @@ struct Lowerer<'a> {
     is_used: Vec<bool>,
     origins: Vec<Option<&'a ir::Instruction>>,
     assumptions: RefCell<Assumptions>,
+    /// The indices and addresses ahead of which the cache has been asked for texels.
+    prefetched: RefCell<FxHashSet<[Value; 2]>>,
     versioning_budget: Cell<usize>,
     /// Whether a region around this code has been considered for a second version.
     is_in_candidate: Cell<bool>,
@@ -181,6 +181,7 @@ fn lower_function<'a>(
         thread: [b.u32(0); 3].map(Cell::new),
         origins: origins(function),
         assumptions: RefCell::default(),
+        prefetched: RefCell::default(),
         is_in_candidate: Cell::new(false),
         versioning_budget: Cell::new(versioning::BUDGET),
         barriers: None,
@@ -479,9 +480,7 @@ impl<'a> Lowerer<'a> {
             }
             Op::Id(Id::Thread(axis) | Id::Vector(axis)) => self.thread[usize::from(axis)].get(),
             Op::Id(Id::Lane(_)) if self.row_shapes.is_none() => b.u32(0),
-            Op::Id(Id::Lane(axis)) => {
-                b.table(|lane| [lane % SQUARE_SIDE, lane / SQUARE_SIDE][usize::from(axis)])
-            }
+            Op::Id(Id::Lane(axis)) => b.table(|lane| [lane % SQUARE_SIDE, lane / SQUARE_SIDE][usize::from(axis)]),
             Op::Barrier | Op::Any => match self.split(operands.first().map(|&vote| self.operand(vote))) {
                 Some(outcome) => outcome,
                 None => return,
@@ -492,9 +491,7 @@ impl<'a> Lowerer<'a> {
             Op::LeastOfLanes => (0..b.lanes.ilog2()).fold(self.vector(operands[0]), |least, bit| {
                 b.pure(ir::Pure::Min, &[least, b.permuted(least, |lane| lane ^ 1 << bit)])
             }),
-            Op::Texel(ir::Texel::Window { bytes, rows, tap }) => {
-                self.window(bytes.into(), rows.into(), tap, &operands[1..])
-            }
+            Op::Texel(ir::Texel::Window { bytes, rows, tap }) => self.window(bytes.into(), rows.into(), tap, &operands[1..]),
             Op::Ballot => {
                 self.define(results[1], b.u32(0));
                 b.mask_bits(self.operand(operands[0]))

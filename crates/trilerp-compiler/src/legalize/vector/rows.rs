@@ -49,8 +49,7 @@ impl Accessor<'_> {
                 return pieces;
             }
             let start = |lane: u32| lane / SQUARE_SIDE * ROW_BYTES + lane % SQUARE_SIDE * bytes;
-            let spread =
-                b.value(Op::PickBytes, &[b.table(|lane| start(lane) * 0x0101 + 0x0100), pieces[0]], WORDS);
+            let spread = b.value(Op::PickBytes, &[b.table(|lane| start(lane) * 0x0101 + 0x0100), pieces[0]], WORDS);
             [b.with(And, spread, (1 << (8 * bytes)) - 1)][..].into()
         };
         b.choose_by_lanes(elements.mask, whole, || self.gather(elements))
@@ -74,12 +73,8 @@ impl Accessor<'_> {
         let b = self.b;
         let bytes = elements.bytes;
         if bytes < 4 {
-            let source = |byte: u32| {
-                byte / ROW_BYTES * ROW_BYTES
-                    + (byte % ROW_BYTES / bytes * 4 + byte % ROW_BYTES % bytes) % ROW_BYTES
-            };
-            let packing =
-                b.table(|word| u32::from_le_bytes([0, 1, 2, 3].map(|byte| source(4 * word + byte) as u8)));
+            let source = |byte: u32| byte / ROW_BYTES * ROW_BYTES + (byte % ROW_BYTES / bytes * 4 + byte % ROW_BYTES % bytes) % ROW_BYTES;
+            let packing = b.table(|word| u32::from_le_bytes([0, 1, 2, 3].map(|byte| source(4 * word + byte) as u8)));
             words = b.value(Op::PickBytes, &[packing, words], WORDS);
         }
         let operands = [&self.row_addresses(elements, true)[..], &[words]].concat();
@@ -92,8 +87,7 @@ impl Accessor<'_> {
         let count = elements.count;
         let is_written = b.with(Lt, b.ramp(1), (SQUARE_SIDE * count).into());
         for (row, address) in (0..).zip(self.row_addresses(elements, true)) {
-            let wanted =
-                |word: u32| Some(((word % count) as usize, (row * SQUARE_SIDE + word / count) % b.lanes));
+            let wanted = |word: u32| Some(((word % count) as usize, (row * SQUARE_SIDE + word / count) % b.lanes));
             let transfer = Transfer { access: Access::Masked, offset: 0, bytes: 4 };
             b.emit(Op::Store(transfer), &[address, is_written, self.permute(columns, wanted)], &[]);
         }

@@ -14,13 +14,7 @@ const HISTORY_BYTES: u32 = 512;
 
 impl Lowerer<'_> {
     /// The operands are those of [`Texel::Window`](crate::ir::Texel::Window), after its guard.
-    pub(super) fn window(
-        &self,
-        texel_bytes: u32,
-        rows: u32,
-        tap: Option<u8>,
-        operands: &[crate::ir::Value],
-    ) -> Value {
+    pub(super) fn window(&self, texel_bytes: u32, rows: u32, tap: Option<u8>, operands: &[crate::ir::Value]) -> Value {
         let b = self.b;
         let [handle, offset, pitch] = [0, 1, 2].map(|index| b.first_lane(self.operand(operands[index])));
         let start = b.pure(Add, &[handle, b.pure(Convert(U64), &[offset])]);
@@ -48,8 +42,7 @@ impl Lowerer<'_> {
         let b = self.b;
         let [x, y, _] = self.thread.each_ref().map(|thread| thread.get());
         let place = b.with(And, b.pure(Add, &[b.with(Shl, y, 4), x]), (HISTORY_BYTES - 4).into());
-        let (slot, history) =
-            (b.pure(Add, &[b.scratch(), b.pure(Convert(U64), &[place])]), self.allocator.take(HISTORY_BYTES));
+        let (slot, history) = (b.pure(Add, &[b.scratch(), b.pure(Convert(U64), &[place])]), self.allocator.take(HISTORY_BYTES));
         let step = b.pure(Sub, &[offset, b.load(Type::scalar(U32), slot, history)]);
         b.store(offset, slot, history);
         let step = b.pure(Convert(U64), &[b.bitcast(step, I32)]);
@@ -100,13 +93,10 @@ fn from_square(b: &Builder, registers: &[Value], texel_bytes: u32, first: Value,
     let number = b.with(Add, row_start, tap % 2);
     let word_for_each_texel = |&rows: &Value| {
         let start = |lane: u32| lane / WINDOW_SIDE * VECTOR_BYTES / 2 + lane % WINDOW_SIDE * texel_bytes;
-        let spread = || {
-            b.value(Op::PickBytes, &[b.table(|lane| start(lane) * 0x0101_0101 + 0x0302_0100), rows], WORDS)
-        };
+        let spread = || b.value(Op::PickBytes, &[b.table(|lane| start(lane) * 0x0101_0101 + 0x0302_0100), rows], WORDS);
         if texel_bytes == 4 { rows } else { spread() }
     };
     let words = Values::from_iter(registers.iter().map(word_for_each_texel));
-    let [upper, lower] =
-        [0, 2].map(|first| b.value(Op::PickWords, &[number, words[first], words[first + 1]], WORDS));
+    let [upper, lower] = [0, 2].map(|first| b.value(Op::PickWords, &[number, words[first], words[first + 1]], WORDS));
     b.select(b.with(Eq, b.with(And, row_start, (2 * b.lanes).into()), 0), upper, lower)
 }

@@ -55,7 +55,7 @@ fn taps_along(t: Texture, s: Sampler, axis: u32, first: i32, width: i32) -> Taps
     }
     let last = u32(select(width, WIDEST_FILTER, s.in_table) - 1);
     if has_flag(s.flags, STAYS_INSIDE) {
-        return taps_inside(clamp(first, 0, side - width), side, last);
+        return taps_inside(i32(min(u32(first), u32(side - width))), side, last);
     }
     return taps_from(first, side, s.address[axis], width, last);
 }
@@ -171,6 +171,11 @@ fn tap(t: Texture, s: Sampler, taps: Footprint, step: vec3i, test: Test) -> Colo
     return select(value, s.border * scale_of(t), is_outside);
 }
 
+// Whether one load takes a texel, and the next lies right after it.
+fn has_plain_rows(t: Texture) -> bool {
+    return ((t.packed_rows & (t.texel_layout == WHOLE)) | t.packed_planes) & ((t.modes & MEMORY) != 0u);
+}
+
 fn blend_anywhere(t: Texture, s: Sampler, cell: Cell, test: Test) -> Color {
     let width = width_of(s.kind);
     var taps = footprint_of(t, s, cell, width);
@@ -185,8 +190,7 @@ fn blend_anywhere(t: Texture, s: Sampler, cell: Cell, test: Test) -> Color {
         // Taps that no run holds are rare, so their loops stay rolled.
         source.rolls_loops = true;
     } else {
-        let is_plain = (t.packed_rows & (t.texel_layout == WHOLE)) | t.packed_planes;
-        taps.is_in_row = has_flag(s.flags, STAYS_INSIDE) & is_plain & !t.has_lanes & ((t.modes & MEMORY) != 0u);
+        taps.is_in_row = has_flag(s.flags, STAYS_INSIDE) & has_plain_rows(t) & !t.has_lanes;
     }
     return blend_taps(source, s, cell, taps, test);
 }

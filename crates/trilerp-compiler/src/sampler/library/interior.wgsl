@@ -1,10 +1,12 @@
-// The shortcut for a CPU's vector whose taps all lie inside the texture. It needs no address mode and no masks.
+// The shortcut for a CPU's vector, or a GPU's thread, whose taps all lie inside the texture. It needs no address mode and no masks.
 
 // For a single tap, the test would cost as much as a clamp does.
 fn has_interior_path(t: Texture, s: Sampler) -> bool {
     let repeats = is_periodic(s.address.x) | is_periodic(s.address.y) | is_periodic(s.address.z);
     let gains = (s.kind != NEAREST) | repeats | has_flag(s.flags, STAYS_INSIDE);
-    return t.has_interior_path & !s.in_table & !t.sparse & (t.dimension < CUBE) & gains;
+    // A GPU gains where it then needs one address for each row.
+    let suits_gpu = (s.kind == LINEAR) & has_plain_rows(t) & ((t.modes & GATHER) == 0u) & !has_flag(s.flags, STAYS_INSIDE);
+    return t.has_interior_path & (t.has_lanes | suits_gpu) & !s.in_table & !t.sparse & (t.dimension < CUBE) & gains;
 }
 
 // Whether the taps from `first` on are in range, with the texels that a padded run adds to each row.
@@ -32,6 +34,7 @@ fn interior_footprint(t: Texture, s: Sampler, first: vec3i, width: i32) -> Footp
     if reads_runs(t, s) {
         taps.run = Run(first.x, width, true, true, first.yz);
     }
+    taps.is_in_row = !t.has_lanes;
     return taps;
 }
 

@@ -36,6 +36,20 @@ fn cell_at_index(t: Texture, s: Sampler, texel: vec3i, fraction: vec3<Real>) -> 
     return cell;
 }
 
+// A mask keeps it in range, since a clamp would hide that a CPU's lanes read side by side.
+fn masked_texel(t: Texture, s: Sampler, x: i32) -> Color {
+    var value = Color();
+    if u32(x) < u32(t.image.size.x) {
+        var taps: Footprint;
+        taps.x = taps_inside(x, t.image.size.x, 0u);
+        value = tap(t, s, taps, vec3i(), Test());
+    }
+    return with_missing_channels(t, apply_scale(t, value));
+}
+
 fn sample_at_index(t: Texture, s: Sampler, texel: vec3i, fraction: vec3<Real>) -> Color {
+    if t.reads_in_rows & t.has_lanes & has_flag(s.flags, STAYS_INSIDE) & (s.kind == NEAREST) & (t.dimension == D1) {
+        return masked_texel(t, s, texel.x);
+    }
     return sample_cell(t, s, cell_at_index(t, s, texel, fraction), Test());
 }

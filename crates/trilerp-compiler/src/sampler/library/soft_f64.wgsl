@@ -2,10 +2,10 @@
 //
 // The functions that start with `f64_` are named after the IR's operations.
 
-const SIGN = 1lu << 63u;
-const INFINITY = 0x7fflu << 52u;
-const NAN = 0xffflu << 51u;
-const ONE = 0x3fflu << 52u;
+const SIGN = 0x8000000000000000lu;
+const INFINITY = 0x7ff0000000000000lu;
+const NAN = 0x7ff8000000000000lu;
+const ONE = 0x3ff0000000000000lu;
 const FRACTION_BITS = 52;
 // The power of two that the smallest denormal is.
 const LEAST_EXPONENT = -1074;

@@ -36,7 +36,9 @@ fn index_in_tile(sides: vec3i, place: vec3i) -> u32 {
 }
 
 fn first_unaddressed(t: Texture, s: Sampler, cell: Cell) -> vec3i {
-    return unaddressed(footprint_of(t, s, cell, width_of(s.kind)), vec3i());
+    let first = first_tap(t, cell, width_of(s.kind));
+    let inside = clamp(first, vec3i(), t.image.size - width_of(s.kind));
+    return select(first, inside, t.blended & vec3(has_flag(s.flags, STAYS_INSIDE)));
 }
 
 fn note_corner(t: Texture, s: Sampler, cell: Cell, sides: vec3i, corner: u32) {

@@ -106,6 +106,7 @@ functions! {
     unload_module(Handle) = "cuModuleUnload" "hipModuleUnload";
     find_function(*mut Handle, Handle, *const c_char) = "cuModuleGetFunction" "hipModuleGetFunction";
     function_attribute(*mut c_int, c_int, Handle) = "cuFuncGetAttribute" "hipFuncGetAttribute";
+    set_function_attribute(Handle, c_int, c_int) = "cuFuncSetAttribute" "";
     resident_blocks(*mut c_int, Handle, c_int, usize)
         = "cuOccupancyMaxActiveBlocksPerMultiprocessor" "hipModuleOccupancyMaxActiveBlocksPerMultiprocessor";
     launch(

@@ -8,11 +8,16 @@ use trilerp_compiler::{Geometry, Occupancy, Program};
 
 use super::api::{Handle, call};
 use super::queue::Queue;
+use crate::architecture::Vendor;
 use crate::driver::{Executable, Fence};
 use crate::{Error, Result};
 
 /// Both vendors give this attribute of a function the same number.
 const REGISTERS: c_int = 4;
+/// NVIDIA's number for the share of the first-level cache that may become workgroup memory, and a staged kernel's.
+/// By default its tiles would take nearly all, and taps that miss a tile would then take twice as long.
+const CARVEOUT: c_int = 9;
+const STAGED_CARVEOUT_PERCENT: c_int = 70;
 const LEAST_THREADS: u32 = 64;
 
 pub(super) struct Module {
@@ -57,6 +62,10 @@ impl Module {
             call!(api, current_device(&mut device))
                 .and(call!(api, function_attribute(&mut registers, REGISTERS, function)))
         }?;
+        if program.staged().is_some() && api.vendor == Vendor::Nvidia {
+            // SAFETY: as above.
+            unsafe { call!(api, set_function_attribute(function, CARVEOUT, STAGED_CARVEOUT_PERCENT)) }?;
+        }
         let multiprocessors = api.attribute(device, api.multiprocessors_attribute())? as u32;
         let with = |threads: u32| -> Result<_> {
             let mut blocks = 0;
@@ -92,8 +101,7 @@ impl Executable for Module {
         if arguments.len() != self.argument_bytes {
             return Err(Error::internal("a fault in trilerp: a launch's arguments have the wrong size"));
         }
-        let (context, [x, y, z], [width, height, depth]) =
-            (&self.queue.context, geometry.blocks, geometry.block);
+        let (context, [x, y, z], [width, height, depth]) = (&self.queue.context, geometry.blocks, geometry.block);
         let current = context.enter()?;
         let turn = self.queue.turn(&current)?;
         let start = timed.then(|| turn.record(&current, true)).transpose()?;

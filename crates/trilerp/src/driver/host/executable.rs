@@ -17,6 +17,8 @@ use crate::{Error, Result, cancellation};
 
 /// A thread takes about this many instructions at a time, counted for each invocation.
 const BATCH_INSTRUCTIONS: u64 = 1 << 21;
+/// While much is left, a thread takes more: so many such runs would be its share.
+const RUNS_PER_THREAD: u64 = 4;
 /// A launch of up to this many batches runs on the caller's thread, since waking another takes longer.
 const BRIEF_BATCHES: u64 = 4;
 /// So many batches of native code take some tens of milliseconds, for which a signal can wait.
@@ -130,10 +132,17 @@ impl Kernel {
         };
         let (count, batch, next) = (geometry.block_count(), self.batch(&geometry), AtomicU64::new(0));
         let failure = Mutex::new(Ok(()));
+        let threads = 1 + helpers.map_or(0, |pool| pool.current_num_threads()) as u64;
+        // Long runs keep neighbouring blocks in one core's cache, and short ones let the threads end together.
+        let end_of_run = |first: u64| match self.program.has_own_loops {
+            true => first + 1,
+            false => count.min(first + batch.max((count - first) / (RUNS_PER_THREAD * threads))),
+        };
+        let claim = |first| (first < count).then(|| end_of_run(first));
         let work = || {
-            let firsts = std::iter::repeat_with(|| next.fetch_add(batch, Ordering::Relaxed))
-                .take_while(|&first| first < count);
-            let blocks = firsts.flat_map(|first| first..count.min(first + batch));
+            let firsts =
+                std::iter::from_fn(|| next.fetch_update(Ordering::Relaxed, Ordering::Relaxed, claim).ok());
+            let blocks = firsts.flat_map(|first| first..end_of_run(first));
             let outcome =
                 self.run_blocks(launch, blocks.take_while(|_| !is_cancelled.load(Ordering::Relaxed)));
             if outcome.is_err() {

@@ -194,6 +194,11 @@ impl Driver for Wgpu {
         })?)
     }
 
+    /// wgpu tells only the most that one buffer may have, which is a small part of a GPU's memory.
+    fn most_idle_bytes(&self) -> u64 {
+        self.info().memory_bytes / 2
+    }
+
     fn free(&self, handle: u64, _: Shape) {
         self.queue.blocks.remove(handle);
     }

@@ -34,7 +34,7 @@ var<uniform> limits: Limits;
 struct Split {
     texel: vec3i,
     fraction: vec3<Real>,
-    // Whether the fraction, before it was rounded, was at least a half, and whether it was just 0 or a half.
+    // Whether the fraction, before it was rounded, was at least a half, and whether it may be just 0 or a half.
     is_upper_half: vec3<bool>,
     is_on_half: vec3<bool>,
     // Whether the others count. The point is then near enough, and between the same halves as `point_of` has it.
@@ -67,7 +67,8 @@ fn split_f32(point: vec3f) -> Split {
     const BIAS = vec3(0x1.8p23f);
     let texel = bitcast<vec3i>(floor(point) + BIAS) - bitcast<vec3i>(BIAS);
     let rest = point - floor(point);
-    let is_on_half = (rest == vec3f()) | (rest == vec3(0.5));
+    // A fraction too small to show here passes for 0, which only sends its point the careful way.
+    let is_on_half = abs(rest - 0.25) == vec3(0.25);
     return Split(texel, vec3<Real>(rest), rest >= vec3(0.5), is_on_half, abs(point) < vec3(0x1p21));
 }
 
@@ -89,9 +90,18 @@ fn cell_at(split: Split, texel: vec3i, is_inside: vec3<bool>) -> Cell {
     return new_cell(nearest - select(vec3i(), limits.start, IS_PART), fraction, is_inside);
 }
 
-// The cell of a point that is not sure, or not interior. Each axis goes its own way, so a map along the axes
-// gives the same cells one axis at a time.
-fn outer_cell(index: Item, split: Split) -> Cell {
+// A cell that is right along the axes where it is sure.
+struct Guess {
+    cell: Cell,
+    is_sure: vec3<bool>,
+}
+
+// The rules for edges, as far as integers can follow them.
+fn guess_cell(split: Split) -> Guess {
+    if ENDS_EARLY & !WRAPS {
+        let may_be_last_centre = split.is_on_half & (split.texel == limits.last_texel);
+        return Guess(cell_at(split, split.texel, is_interior(split.texel)), split.is_sure & !may_be_last_centre);
+    }
     var texel = split.texel;
     var is_decisive = vec3(MIRRORS_TIES) & split.is_upper_half;
     if WRAPS {
@@ -100,12 +110,19 @@ fn outer_cell(index: Item, split: Split) -> Cell {
         is_decisive |= (texel == vec3i()) & !split.is_upper_half;
     }
     let half = 2 * texel + vec3i(split.is_upper_half);
-    let is_inside = vec3(!IS_BOUNDED) | ((half >= limits.least_half) & (half < limits.most_half));
+    let is_inside = vec3(!IS_BOUNDED) | (vec3u(half - limits.least_half) < vec3u(limits.most_half - limits.least_half));
     is_decisive |= vec3(IS_BOUNDED) & (half == limits.most_half);
-    let is_plain = is_interior(split.texel) | !(split.is_on_half & is_decisive);
+    let is_plain = (vec3(MIRRORS_TIES | WRAPS) & is_interior(split.texel)) | !(split.is_on_half & is_decisive);
     let is_sure = split.is_sure & is_plain & (vec3(!WRAPS) | (limits.last_texel > vec3i()));
+    return Guess(cell_at(split, texel, is_inside), is_sure);
+}
 
-    var cell = cell_at(split, texel, is_inside);
+// The cell of a point that is not sure, or not interior. Each axis goes its own way, so a map along the axes
+// gives the same cells one axis at a time.
+fn outer_cell(index: Item, split: Split) -> Cell {
+    let guess = guess_cell(split);
+    let is_sure = guess.is_sure;
+    var cell = guess.cell;
     if trilerp_every_lane(holds_on_each_axis(is_sure)) {
     } else if !holds_on_each_axis(is_sure) {
         let careful = careful_cell_at(point_of(index));

@@ -1,10 +1,10 @@
 // One pass of a spline's prefilter: a symmetric convolution. Its loops are unrolled, so the taps stay in registers.
 
-// `MAX_RADIUS` and `OUTPUTS`, in spline.rs.
+// `MAX_RADIUS` and `MAX_OUTPUTS`, in spline.rs.
 const MAX_RADIUS = 44u;
 const MAX_OUTPUTS = 16u;
 
-alias Taps = array<Value, 2 * MAX_RADIUS + MAX_OUTPUTS>;
+alias Sums = array<Value, MAX_OUTPUTS>;
 
 override RADIUS: u32;
 // So many taps on each side count by their differences from the centre, which keeps constant data constant.
@@ -70,19 +70,23 @@ fn across_lanes(@builtin(global_invocation_id) id: vec3u) {
     let index = index_of(id);
     let source_item = item_of(index, SOURCE_AXES);
     let destination_item = item_of(index, DESTINATION_AXES);
-    // With an initial value, and not just cleared, so large an array can still be kept in registers.
-    var taps = Taps();
-    for (var tap = 0u; tap < 2 * RADIUS; tap++) {
-        taps[tap] = load_across(id, source_item, tap);
+    // Each tap is loaded once, when it is first needed. So only two taps for each sum are held at a time.
+    var sums = Sums();
+    for (var distance = RADIUS; distance > 0u; distance--) {
+        for (var output = 0u; output < OUTPUTS; output++) {
+            let centre = output + RADIUS;
+            let before = load_across(id, source_item, centre - distance);
+            let after = load_across(id, source_item, centre + distance);
+            var middle = Value();
+            if distance <= NEAR {
+                middle = load_across(id, source_item, centre);
+            }
+            sums[output] = add_pair(select(sums[output], Value(-0.0), distance == RADIUS), distance, before, middle, after);
+        }
     }
     for (var output = 0u; output < OUTPUTS; output++) {
-        let centre = output + RADIUS;
-        taps[centre + RADIUS] = load_across(id, source_item, centre + RADIUS);
-        var sum = Value(-0.0);
-        for (var distance = RADIUS; distance > 0u; distance--) {
-            sum = add_pair(sum, distance, taps[centre - distance], taps[centre], taps[centre + distance]);
-        }
-        let value = add_middle(sum, taps[centre]);
+        let sum = select(sums[output], Value(-0.0), RADIUS == 0u);
+        let value = add_middle(sum, load_across(id, source_item, output + RADIUS));
         let position = id.y * OUTPUTS + output;
         if position < side {
             store(id.x, along_filter_axis(destination_item, position), value);

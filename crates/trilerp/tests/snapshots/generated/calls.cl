@@ -49,72 +49,69 @@ __kernel __attribute__((reqd_work_group_size(256, 1, 1))) void trilerp_kernel(co
   const bool v35 = v29 <= v21;
   const bool v36 = v30 <= v12;
   const bool v37 = v31 <= v16;
-  const bool v38 = v32 | v36;
-  const bool v39 = v33 | v36;
-  const bool v40 = v34 | v36;
-  const bool v41 = v35 | v36;
-  const bool v42 = v37 | v38;
-  const bool v43 = v37 | v39;
-  const bool v44 = v37 | v40;
-  const bool v45 = v37 | v41;
+  const bool v38 = v36 | v37;
+  const bool v39 = v32 | v38;
+  const bool v40 = v33 | v38;
+  const bool v41 = v34 | v38;
+  const bool v42 = v35 | v38;
+  const bool v43 = !v39;
+  const bool v44 = !v40;
+  const bool v45 = !v41;
   const bool v46 = !v42;
-  const bool v47 = !v43;
-  const bool v48 = !v44;
-  const bool v49 = !v45;
-  bool v50;
-  u32 v51;
+  bool v47;
+  u32 v48;
   {
-    const u32 v52 = arguments.at32;
-    const bool v53 = 1u < v52;
-    u32 v54 = 0;
-    if (v53) { v54 = *(volatile __global u32*)(((__global char*)m0 + (u64)1u * 4 + 0) + 0); }
-    const bool v55 = v54 == 0u;
-    if (v55) {
-      v50 = false;
-      v51 = 0u;
+    const u32 v49 = arguments.at32;
+    const bool v50 = 1u < v49;
+    u32 v51 = 0;
+    if (v50) { v51 = *(volatile __global u32*)(((__global char*)m0 + (u64)1u * 4 + 0) + 0); }
+    const bool v52 = v51 == 0u;
+    if (v52) {
+      v47 = false;
+      v48 = 0u;
       goto L1;
     }
-    v50 = true;
-    v51 = v54;
+    v47 = true;
+    v48 = v51;
   }
   L1:;
-  u32 v56;
-  bool v57;
-  if (v50) {
-    bool v58;
-    u32 v59;
+  u32 v53;
+  bool v54;
+  if (v47) {
+    bool v55;
+    u32 v56;
     {
-      const u32 v60 = arguments.at32;
-      const bool v61 = v51 < v60;
-      u32 v62 = 0;
-      if (v61) { v62 = *(volatile __global u32*)(((__global char*)m0 + (u64)v51 * 4 + 0) + 0); }
-      const bool v63 = v62 == 0u;
-      if (v63) {
-        v58 = false;
-        v59 = v51;
+      const u32 v57 = arguments.at32;
+      const bool v58 = v48 < v57;
+      u32 v59 = 0;
+      if (v58) { v59 = *(volatile __global u32*)(((__global char*)m0 + (u64)v48 * 4 + 0) + 0); }
+      const bool v60 = v59 == 0u;
+      if (v60) {
+        v55 = false;
+        v56 = v48;
         goto L2;
       }
-      const u32 v64 = v51 + v62;
-      v58 = true;
-      v59 = v64;
+      const u32 v61 = v48 + v59;
+      v55 = true;
+      v56 = v61;
     }
     L2:;
-    v56 = v59;
-    v57 = v58;
+    v53 = v56;
+    v54 = v55;
   } else {
-    v56 = v51;
-    v57 = false;
+    v53 = v48;
+    v54 = false;
   }
-  if (v57) {
-    const u32 v65 = arguments.at32;
-    const bool v66 = 0u < v65;
-    const bool v67 = v46 & v66;
-    const bool v68 = v47 & v66;
-    const bool v69 = v48 & v66;
-    const bool v70 = v49 & v66;
-    if (v67) { *(__global u32*)(((__global char*)m0 + (u64)0u * 4 + 0) + 0) = v56; }
-    if (v68) { *(__global u32*)(((__global char*)m0 + (u64)0u * 4 + 0) + 0) = v56; }
-    if (v69) { *(__global u32*)(((__global char*)m0 + (u64)0u * 4 + 0) + 0) = v56; }
-    if (v70) { *(__global u32*)(((__global char*)m0 + (u64)0u * 4 + 0) + 0) = v56; }
+  if (v54) {
+    const u32 v62 = arguments.at32;
+    const bool v63 = 0u < v62;
+    const bool v64 = v43 & v63;
+    const bool v65 = v44 & v63;
+    const bool v66 = v45 & v63;
+    const bool v67 = v46 & v63;
+    if (v64) { *(__global u32*)(((__global char*)m0 + (u64)0u * 4 + 0) + 0) = v53; }
+    if (v65) { *(__global u32*)(((__global char*)m0 + (u64)0u * 4 + 0) + 0) = v53; }
+    if (v66) { *(__global u32*)(((__global char*)m0 + (u64)0u * 4 + 0) + 0) = v53; }
+    if (v67) { *(__global u32*)(((__global char*)m0 + (u64)0u * 4 + 0) + 0) = v53; }
   }
 }

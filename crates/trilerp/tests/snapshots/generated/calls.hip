@@ -41,72 +41,69 @@ extern "C" __global__ void __launch_bounds__(256) trilerp_kernel(const struct Ar
   const bool v27 = v21 <= v13;
   const bool v28 = v22 <= v7;
   const bool v29 = v23 <= v8;
-  const bool v30 = v24 | v28;
-  const bool v31 = v25 | v28;
-  const bool v32 = v26 | v28;
-  const bool v33 = v27 | v28;
-  const bool v34 = v29 | v30;
-  const bool v35 = v29 | v31;
-  const bool v36 = v29 | v32;
-  const bool v37 = v29 | v33;
+  const bool v30 = v28 | v29;
+  const bool v31 = v24 | v30;
+  const bool v32 = v25 | v30;
+  const bool v33 = v26 | v30;
+  const bool v34 = v27 | v30;
+  const bool v35 = !v31;
+  const bool v36 = !v32;
+  const bool v37 = !v33;
   const bool v38 = !v34;
-  const bool v39 = !v35;
-  const bool v40 = !v36;
-  const bool v41 = !v37;
-  bool v42;
-  u32 v43;
+  bool v39;
+  u32 v40;
   {
-    const u32 v44 = arguments.at32;
-    const bool v45 = 1u < v44;
-    u32 v46 = 0;
-    if (v45) { v46 = *(u32*)(((char*)m0 + (u64)1u * 4 + 0) + 0); v46 = (u32)pinned((u32)v46); }
-    const bool v47 = v46 == 0u;
-    if (v47) {
-      v42 = false;
-      v43 = 0u;
+    const u32 v41 = arguments.at32;
+    const bool v42 = 1u < v41;
+    u32 v43 = 0;
+    if (v42) { v43 = *(u32*)(((char*)m0 + (u64)1u * 4 + 0) + 0); v43 = (u32)pinned((u32)v43); }
+    const bool v44 = v43 == 0u;
+    if (v44) {
+      v39 = false;
+      v40 = 0u;
       goto L1;
     }
-    v42 = true;
-    v43 = v46;
+    v39 = true;
+    v40 = v43;
   }
   L1:;
-  u32 v48;
-  bool v49;
-  if (v42) {
-    bool v50;
-    u32 v51;
+  u32 v45;
+  bool v46;
+  if (v39) {
+    bool v47;
+    u32 v48;
     {
-      const u32 v52 = arguments.at32;
-      const bool v53 = v43 < v52;
-      u32 v54 = 0;
-      if (v53) { v54 = *(u32*)(((char*)m0 + (u64)v43 * 4 + 0) + 0); v54 = (u32)pinned((u32)v54); }
-      const bool v55 = v54 == 0u;
-      if (v55) {
-        v50 = false;
-        v51 = v43;
+      const u32 v49 = arguments.at32;
+      const bool v50 = v40 < v49;
+      u32 v51 = 0;
+      if (v50) { v51 = *(u32*)(((char*)m0 + (u64)v40 * 4 + 0) + 0); v51 = (u32)pinned((u32)v51); }
+      const bool v52 = v51 == 0u;
+      if (v52) {
+        v47 = false;
+        v48 = v40;
         goto L2;
       }
-      const u32 v56 = v43 + v54;
-      v50 = true;
-      v51 = v56;
+      const u32 v53 = v40 + v51;
+      v47 = true;
+      v48 = v53;
     }
     L2:;
-    v48 = v51;
-    v49 = v50;
+    v45 = v48;
+    v46 = v47;
   } else {
-    v48 = v43;
-    v49 = false;
+    v45 = v40;
+    v46 = false;
   }
-  if (v49) {
-    const u32 v57 = arguments.at32;
-    const bool v58 = 0u < v57;
-    const bool v59 = v38 & v58;
-    const bool v60 = v39 & v58;
-    const bool v61 = v40 & v58;
-    const bool v62 = v41 & v58;
-    if (v59) { *(u32*)(((char*)m0 + (u64)0u * 4 + 0) + 0) = v48; }
-    if (v60) { *(u32*)(((char*)m0 + (u64)0u * 4 + 0) + 0) = v48; }
-    if (v61) { *(u32*)(((char*)m0 + (u64)0u * 4 + 0) + 0) = v48; }
-    if (v62) { *(u32*)(((char*)m0 + (u64)0u * 4 + 0) + 0) = v48; }
+  if (v46) {
+    const u32 v54 = arguments.at32;
+    const bool v55 = 0u < v54;
+    const bool v56 = v35 & v55;
+    const bool v57 = v36 & v55;
+    const bool v58 = v37 & v55;
+    const bool v59 = v38 & v55;
+    if (v56) { *(u32*)(((char*)m0 + (u64)0u * 4 + 0) + 0) = v45; }
+    if (v57) { *(u32*)(((char*)m0 + (u64)0u * 4 + 0) + 0) = v45; }
+    if (v58) { *(u32*)(((char*)m0 + (u64)0u * 4 + 0) + 0) = v45; }
+    if (v59) { *(u32*)(((char*)m0 + (u64)0u * 4 + 0) + 0) = v45; }
   }
 }

@@ -51,73 +51,70 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v35 = v29 <= v21;
   let v36 = v30 <= v12;
   let v37 = v31 <= v16;
-  let v38 = v32 | v36;
-  let v39 = v33 | v36;
-  let v40 = v34 | v36;
-  let v41 = v35 | v36;
-  let v42 = v37 | v38;
-  let v43 = v37 | v39;
-  let v44 = v37 | v40;
-  let v45 = v37 | v41;
+  let v38 = v36 | v37;
+  let v39 = v32 | v38;
+  let v40 = v33 | v38;
+  let v41 = v34 | v38;
+  let v42 = v35 | v38;
+  let v43 = !v39;
+  let v44 = !v40;
+  let v45 = !v41;
   let v46 = !v42;
-  let v47 = !v43;
-  let v48 = !v44;
-  let v49 = !v45;
-  var v50 = bool();
-  var v51 = u32();
+  var v47 = bool();
+  var v48 = u32();
   switch 0u { default {
-    let v52 = bitcast<u32>(arguments[(32u + 0u) / 16u][(32u + 0u) / 4u % 4u]);
-    let v53 = (u32_1) < v52;
-    var v54 = u32();
-    if v53 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + u32_1 * 4u + 0u; v54 = bitcast<u32>(r0[at / 4u + 0u]); }
-    let v55 = v54 == u32_0;
-    if v55 {
-      v50 = false;
-      v51 = u32_0;
+    let v49 = bitcast<u32>(arguments[(32u + 0u) / 16u][(32u + 0u) / 4u % 4u]);
+    let v50 = (u32_1) < v49;
+    var v51 = u32();
+    if v50 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + u32_1 * 1u + 0u; v51 = bitcast<u32>(r0[word + 0u]); }
+    let v52 = v51 == u32_0;
+    if v52 {
+      v47 = false;
+      v48 = u32_0;
       break;
     } else {
     }
-    v50 = true;
-    v51 = v54;
+    v47 = true;
+    v48 = v51;
   } }
-  var v56 = u32();
-  var v57 = bool();
-  if v50 {
-    var v58 = bool();
-    var v59 = u32();
+  var v53 = u32();
+  var v54 = bool();
+  if v47 {
+    var v55 = bool();
+    var v56 = u32();
     switch 0u { default {
-      let v60 = bitcast<u32>(arguments[(32u + 0u) / 16u][(32u + 0u) / 4u % 4u]);
-      let v61 = (v51) < v60;
-      var v62 = u32();
-      if v61 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v51 * 4u + 0u; v62 = bitcast<u32>(r0[at / 4u + 0u]); }
-      let v63 = v62 == u32_0;
-      if v63 {
-        v58 = false;
-        v59 = v51;
+      let v57 = bitcast<u32>(arguments[(32u + 0u) / 16u][(32u + 0u) / 4u % 4u]);
+      let v58 = (v48) < v57;
+      var v59 = u32();
+      if v58 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v48 * 1u + 0u; v59 = bitcast<u32>(r0[word + 0u]); }
+      let v60 = v59 == u32_0;
+      if v60 {
+        v55 = false;
+        v56 = v48;
         break;
       } else {
       }
-      let v64 = v51 + v62;
-      v58 = true;
-      v59 = v64;
+      let v61 = v48 + v59;
+      v55 = true;
+      v56 = v61;
     } }
-    v56 = v59;
-    v57 = v58;
+    v53 = v56;
+    v54 = v55;
   } else {
-    v56 = v51;
-    v57 = false;
+    v53 = v48;
+    v54 = false;
   }
-  if v57 {
-    let v65 = bitcast<u32>(arguments[(32u + 0u) / 16u][(32u + 0u) / 4u % 4u]);
-    let v66 = (u32_0) < v65;
-    let v67 = v46 & v66;
-    let v68 = v47 & v66;
-    let v69 = v48 & v66;
-    let v70 = v49 & v66;
-    if v67 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + u32_0 * 4u + 0u; r0[at / 4u + 0u] = bitcast<u32>(v56); }
-    if v68 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + u32_0 * 4u + 0u; r0[at / 4u + 0u] = bitcast<u32>(v56); }
-    if v69 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + u32_0 * 4u + 0u; r0[at / 4u + 0u] = bitcast<u32>(v56); }
-    if v70 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + u32_0 * 4u + 0u; r0[at / 4u + 0u] = bitcast<u32>(v56); }
+  if v54 {
+    let v62 = bitcast<u32>(arguments[(32u + 0u) / 16u][(32u + 0u) / 4u % 4u]);
+    let v63 = (u32_0) < v62;
+    let v64 = v43 & v63;
+    let v65 = v44 & v63;
+    let v66 = v45 & v63;
+    let v67 = v46 & v63;
+    if v64 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + u32_0 * 1u + 0u; r0[word + 0u] = bitcast<u32>(v53); }
+    if v65 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + u32_0 * 1u + 0u; r0[word + 0u] = bitcast<u32>(v53); }
+    if v66 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + u32_0 * 1u + 0u; r0[word + 0u] = bitcast<u32>(v53); }
+    if v67 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + u32_0 * 1u + 0u; r0[word + 0u] = bitcast<u32>(v53); }
   } else {
   }
 }

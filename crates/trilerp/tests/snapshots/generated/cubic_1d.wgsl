@@ -27,14 +27,14 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let f32_c0200000_bits = 3223322624u; let f32_c0200000 = bitcast<f32>(f32_c0200000_bits);
   let v0 = thread;
   { for (var i = thread; i < 1u; i += 8u) { let at = i * 4u; m0[at / 4u + 0u] = u32(); } }
-  workgroupBarrier(); storageBarrier();
+  workgroupBarrier();
   var v1 = f32();
   { let at = 0u + 0u; v1 = bitcast<f32>(arguments[(at + 0u) / 16u][(at + 0u) / 4u % 4u]); }
-  { let at = 0u + 0u; m0[at / 4u + 0u] = bitcast<u32>(v1); }
+  { let word = 0u / 4u + 0u; m0[word + 0u] = bitcast<u32>(v1); }
   let v2 = bitcast<u32>(arguments[(32u + 0u) / 16u][(32u + 0u) / 4u % 4u]);
   let v3 = (v0) < v2;
   var v4 = f32();
-  { let at = 0u + 0u; v4 = bitcast<f32>(m0[at / 4u + 0u]); }
+  { let word = 0u / 4u + 0u; v4 = bitcast<f32>(m0[word + 0u]); }
   let v5 = bitcast<i32>(arguments[(36u + 0u) / 16u][(36u + 0u) / 4u % 4u]);
   let v6 = bitcast<u64>((u64(arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u]) | (u64(arguments[(24u + 4u) / 16u][(24u + 4u) / 4u % 4u]) << 32u)));
   let v7 = bitcast<u64>((u64(arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u]) | (u64(arguments[(8u + 4u) / 16u][(8u + 4u) / 4u % 4u]) << 32u)));
@@ -42,15 +42,15 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v9 = bitcast<f32>(bitcast<u32>(v4 * v8) ^ u32(zero));
   let v10 = !is_nan_f32(v9);
   let v11 = select(f32_0, v9, v10);
-  let v12 = max_f32(v11, f32_ceffffff);
-  let v13 = min_f32(v12, f32_4effffff);
+  let v12 = select(max(v11, f32_ceffffff), f32_ceffffff, is_nan_f32(v11));
+  let v13 = min(v12, f32_4effffff);
   let v14 = bitcast<f32>(bitcast<u32>(v13 + f32_3effffff) ^ u32(zero));
   let v15 = floor(v14);
   let v16 = v13 == f32_bf000000;
   let v17 = select(v15, f32_0, v16);
   let v18 = bitcast<f32>(bitcast<u32>(v13 - v17) ^ u32(zero));
   let v19 = bitcast<f32>(bitcast<u32>(v18 + f32_3f000000) ^ u32(zero));
-  let v20 = select(i32(v17), i32(), is_nan_f32(v17));
+  let v20 = i32(v17);
   let v21 = v20 - i32_1;
   let v22 = v21 - i32_1;
   let v23 = bitcast<u32>(v5);
@@ -126,5 +126,5 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v89 = v88 & 0xffffu;
   let v90 = f16_to_f32(v89);
   let v91 = fma_f32(v65, v90, v85);
-  if v3 { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + v0 * 4u + 0u; r16[at / 4u + 0u] = bitcast<u32>(v91); }
+  if v3 { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + v0 * 1u + 0u; r16[word + 0u] = bitcast<u32>(v91); }
 }

@@ -18,13 +18,13 @@ __kernel __attribute__((reqd_work_group_size(64, 1, 1))) void trilerp_kernel(con
   if (v2) { v3 = load_only((__global f32*)(((__global char*)m1 + (u64)v0 * 4 + 0) + 0)); }
   const bool v4 = v3 < 0.0f;
   const bool v5 = !v4;
-  if (v5) { *(__local f32*)(((__local char*)m0 + v0 * 4 + 0) + 0) = v3; }
+  if (v5) { *(__local f32*)(((__local char*)m0 + (i32)v0 * 4 + 0 + 0) + 0) = v3; }
   __syncthreads();
   const u32 v6 = arguments.at20;
   const bool v7 = v0 < v6;
   const u32 v8 = 63u - v0;
   f32 v9 = 0;
-  if (v5) { v9 = *(__local f32*)(((__local char*)m0 + v8 * 4 + 0) + 0); }
+  if (v5) { v9 = *(__local f32*)(((__local char*)m0 + (i32)v8 * 4 + 0 + 0) + 0); }
   const bool v10 = v5 & v7;
   if (v10) { *(__global f32*)(((__global char*)m2 + (u64)v0 * 4 + 0) + 0) = v9; }
   goto L0_2;

@@ -18,13 +18,13 @@ extern "C" __global__ void __launch_bounds__(64) trilerp_kernel(const struct Arg
   if (v2) { v3 = load_only((f32*)(((char*)m1 + (u64)v0 * 4 + 0) + 0)); }
   const bool v4 = v3 < 0.0f;
   const bool v5 = !v4;
-  if (v5) { *(f32*)(((char*)m0 + v0 * 4 + 0) + 0) = v3; }
+  if (v5) { *(f32*)(((char*)m0 + (i32)v0 * 4 + 0 + 0) + 0) = v3; }
   __syncthreads();
   const u32 v6 = arguments.at20;
   const bool v7 = v0 < v6;
   const u32 v8 = 63u - v0;
   f32 v9 = 0;
-  if (v5) { v9 = *(f32*)(((char*)m0 + v8 * 4 + 0) + 0); }
+  if (v5) { v9 = *(f32*)(((char*)m0 + (i32)v8 * 4 + 0 + 0) + 0); }
   const bool v10 = v5 & v7;
   if (v10) { *(f32*)(((char*)m2 + (u64)v0 * 4 + 0) + 0) = v9; }
 }

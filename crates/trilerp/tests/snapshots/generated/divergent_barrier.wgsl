@@ -14,20 +14,20 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let u32_3f = 63u;
   let v0 = thread;
   { for (var i = thread; i < 64u; i += 64u) { let at = i * 4u; m0[at / 4u + 0u] = u32(); } }
-  workgroupBarrier(); storageBarrier();
+  workgroupBarrier();
   let v1 = bitcast<u32>(arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u]);
   let v2 = (v0) < v1;
   var v3 = f32();
-  if v2 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v0 * 4u + 0u; v3 = bitcast<f32>(r0[at / 4u + 0u]); }
+  if v2 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v0 * 1u + 0u; v3 = bitcast<f32>(r0[word + 0u]); }
   let v4 = (v3) < f32_0;
   let v5 = !v4;
-  if v5 { let at = 0u + v0 * 4u + 0u; m0[at / 4u + 0u] = bitcast<u32>(v3); }
-  workgroupBarrier(); storageBarrier();
+  if v5 { let word = 0u / 4u + v0 * 1u + 0u; m0[word + 0u] = bitcast<u32>(v3); }
+  workgroupBarrier();
   let v6 = bitcast<u32>(arguments[(20u + 0u) / 16u][(20u + 0u) / 4u % 4u]);
   let v7 = (v0) < v6;
   let v8 = u32_3f - v0;
   var v9 = f32();
-  if v5 { let at = 0u + v8 * 4u + 0u; v9 = bitcast<f32>(m0[at / 4u + 0u]); }
+  if v5 { let word = 0u / 4u + v8 * 1u + 0u; v9 = bitcast<f32>(m0[word + 0u]); }
   let v10 = v5 & v7;
-  if v10 { let at = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] + v0 * 4u + 0u; r8[at / 4u + 0u] = bitcast<u32>(v9); }
+  if v10 { let word = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] / 4u + v0 * 1u + 0u; r8[word + 0u] = bitcast<u32>(v9); }
 }

@@ -43,8 +43,8 @@ __kernel __attribute__((reqd_work_group_size(256, 1, 1))) void trilerp_kernel(co
     const bool v28 = v25 <= v9;
     const bool v29 = v26 <= v13;
     const bool v30 = v27 <= v17;
-    const bool v31 = v28 | v29;
-    const bool v32 = v30 | v31;
+    const bool v31 = v29 | v30;
+    const bool v32 = v28 | v31;
     if (v32) {
       goto L1;
     }

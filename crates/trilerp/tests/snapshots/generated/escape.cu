@@ -35,8 +35,8 @@ extern "C" __global__ void __launch_bounds__(256) trilerp_kernel(const struct Ar
     const bool v20 = v17 <= v7;
     const bool v21 = v18 <= v8;
     const bool v22 = v19 <= v9;
-    const bool v23 = v20 | v21;
-    const bool v24 = v22 | v23;
+    const bool v23 = v21 | v22;
+    const bool v24 = v20 | v23;
     if (v24) {
       goto L1;
     }

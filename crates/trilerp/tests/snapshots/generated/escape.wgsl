@@ -47,8 +47,8 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
     let v28 = v25 <= v9;
     let v29 = v26 <= v13;
     let v30 = v27 <= v17;
-    let v31 = v28 | v29;
-    let v32 = v30 | v31;
+    let v31 = v29 | v30;
+    let v32 = v28 | v31;
     if v32 {
       break;
     } else {
@@ -75,6 +75,6 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
     }
     let v44 = bitcast<u32>(arguments[(32u + 0u) / 16u][(32u + 0u) / 4u % 4u]);
     let v45 = (v24) < v44;
-    if v45 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v24 * 4u + 0u; r0[at / 4u + 0u] = bitcast<u32>(v35); }
+    if v45 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v24 * 1u + 0u; r0[word + 0u] = bitcast<u32>(v35); }
   } }
 }

@@ -1,5 +1,5 @@
 struct __attribute__((aligned(16))) Arguments {
-  __attribute__((aligned(16))) char at0[12]; // Inline(2)
+  __attribute__((aligned(16))) u32 at0[3]; // Inline(2)
   u64 at16; // Image(0, Wrapping)
   u64 at24; // Address(3)
   u32 at32; // Length(3)
@@ -9,7 +9,7 @@ struct __attribute__((aligned(16))) Arguments {
 };
 
 __kernel __attribute__((reqd_work_group_size(8, 1, 1))) void trilerp_kernel(const struct Arguments arguments, __read_only image3d_t r16, __global char* restrict r24) {
-  const char* const m0 = arguments.at0;
+  const char* const m0 = (const char*)arguments.at0;
   __global char* const m1 = (r24 + (arguments.at24 & 0xffffffffff));
   __attribute__((aligned(16))) __local char m2[16];
   const u32 v0 = (threadIdx).x;

@@ -1,5 +1,5 @@
 struct alignas(16) Arguments {
-  alignas(16) char at0[12]; // Inline(2)
+  alignas(16) u32 at0[3]; // Inline(2)
   u64 at16; // Address(3)
   u64 at24; // Image(0, Origin)
   i64 at32; // Image(0, Stride(1))
@@ -12,7 +12,7 @@ struct alignas(16) Arguments {
 };
 
 extern "C" __global__ void __launch_bounds__(8) trilerp_kernel(const struct Arguments arguments) {
-  const char* const m0 = arguments.at0;
+  const char* const m0 = (const char*)arguments.at0;
   char* const m1 = global_bytes(arguments.at16);
   alignas(16) __shared__ char m2[16];
   const u32 v0 = (threadIdx).x;
@@ -74,105 +74,192 @@ extern "C" __global__ void __launch_bounds__(8) trilerp_kernel(const struct Argu
   const f32 v55 = v54 + 0.5f;
   const i32 v56 = f32_to_i32(v53);
   const i32 v57 = (i32)((u32)v56 - (u32)1);
-  const u32 v58 = (u32)v10;
-  const i32 v59 = v45 >> (31u & 31);
-  const i32 v60 = v45 ^ v59;
-  const u32 v61 = (u32)v60;
-  const u32 v62 = v61 % (v58 == 0 ? 1 : v58);
-  const u32 v63 = v58 - 1u;
-  const u32 v64 = v63 - v62;
-  const bool v65 = v45 < 0;
-  const u32 v66 = v65 ? v64 : v62;
-  const u32 v67 = v66 + 1u;
-  const bool v68 = v58 == v67;
-  const u32 v69 = v68 ? 0u : v67;
-  const u32 v70 = (u32)v11;
-  const i32 v71 = v57 >> (31u & 31);
-  const i32 v72 = v57 ^ v71;
-  const u32 v73 = (u32)v72;
-  const u32 v74 = v73 % (v70 == 0 ? 1 : v70);
-  const u32 v75 = v70 - 1u;
-  const u32 v76 = v75 - v74;
-  const bool v77 = v57 < 0;
-  const u32 v78 = v77 ? v76 : v74;
-  const u32 v79 = v78 + 1u;
-  const bool v80 = v70 == v79;
-  const u32 v81 = v80 ? 0u : v79;
-  const u32 v82 = (u32)v9;
-  const i32 v83 = v33 >> (31u & 31);
-  const i32 v84 = v33 ^ v83;
-  const u32 v85 = (u32)v84;
-  const u32 v86 = v85 % (v82 == 0 ? 1 : v82);
-  const u32 v87 = v82 - 1u;
-  const u32 v88 = v87 - v86;
-  const bool v89 = v33 < 0;
-  const u32 v90 = v89 ? v88 : v86;
-  const u32 v91 = v90 + 1u;
-  const bool v92 = v82 == v91;
-  const u32 v93 = v92 ? 0u : v91;
-  const f32 v94 = 1.0f - v31;
-  const f32 v95 = 1.0f - v43;
-  const f32 v96 = 1.0f - v55;
-  const u32 v97 = (u32)v13;
-  const u32 v98 = (u32)v14;
-  const u32 v99 = v90 * 4u;
-  const u32 v100 = v66 * v97;
-  const u32 v101 = v78 * v98;
-  const u32 v102 = (u32)v12;
-  const u32 v103 = v101 + v102;
-  const u32 v104 = v100 + v103;
-  const u32 v105 = v99 + v104;
-  u32 v106 = 0;
-  { v106 = load_only((u32*)((global_bytes(v15) + v105 + 0) + 0)); }
-  const f32 v107 = __uint_as_float(v106);
-  const f32 v108 = v94 * v107;
-  const u32 v109 = v93 * 4u;
-  const u32 v110 = v104 + v109;
-  u32 v111 = 0;
-  { v111 = load_only((u32*)((global_bytes(v15) + v110 + 0) + 0)); }
-  const f32 v112 = __uint_as_float(v111);
-  const f32 v113 = fmaf(v31, v112, v108);
-  const f32 v114 = v95 * v113;
-  const u32 v115 = v69 * v97;
-  const u32 v116 = v103 + v115;
-  const u32 v117 = v99 + v116;
-  u32 v118 = 0;
-  { v118 = load_only((u32*)((global_bytes(v15) + v117 + 0) + 0)); }
-  const f32 v119 = __uint_as_float(v118);
-  const f32 v120 = v94 * v119;
-  const u32 v121 = v109 + v116;
-  u32 v122 = 0;
-  { v122 = load_only((u32*)((global_bytes(v15) + v121 + 0) + 0)); }
-  const f32 v123 = __uint_as_float(v122);
-  const f32 v124 = fmaf(v31, v123, v120);
-  const f32 v125 = fmaf(v43, v124, v114);
-  const f32 v126 = v96 * v125;
-  const u32 v127 = v81 * v98;
-  const u32 v128 = v102 + v127;
-  const u32 v129 = v100 + v128;
-  const u32 v130 = v99 + v129;
-  u32 v131 = 0;
-  { v131 = load_only((u32*)((global_bytes(v15) + v130 + 0) + 0)); }
-  const f32 v132 = __uint_as_float(v131);
-  const f32 v133 = v94 * v132;
-  const u32 v134 = v109 + v129;
-  u32 v135 = 0;
-  { v135 = load_only((u32*)((global_bytes(v15) + v134 + 0) + 0)); }
-  const f32 v136 = __uint_as_float(v135);
-  const f32 v137 = fmaf(v31, v136, v133);
-  const f32 v138 = v95 * v137;
-  const u32 v139 = v115 + v128;
-  const u32 v140 = v99 + v139;
-  u32 v141 = 0;
-  { v141 = load_only((u32*)((global_bytes(v15) + v140 + 0) + 0)); }
-  const f32 v142 = __uint_as_float(v141);
-  const f32 v143 = v94 * v142;
-  const u32 v144 = v109 + v139;
-  u32 v145 = 0;
-  { v145 = load_only((u32*)((global_bytes(v15) + v144 + 0) + 0)); }
-  const f32 v146 = __uint_as_float(v145);
-  const f32 v147 = fmaf(v31, v146, v143);
-  const f32 v148 = fmaf(v43, v147, v138);
-  const f32 v149 = fmaf(v55, v148, v126);
-  if (v5) { *(f32*)(((char*)m1 + (u64)v0 * 4 + 0) + 0) = v149; }
+  const i32 v58 = (i32)((u32)v9 - (u32)2);
+  const i32 v59 = (i32)((u32)v10 - (u32)2);
+  const i32 v60 = (i32)((u32)v11 - (u32)2);
+  const i32 v61 = max(v58, (-1));
+  const i32 v62 = max(v59, (-1));
+  const i32 v63 = max(v60, (-1));
+  const i32 v64 = (i32)((u32)v61 - (u32)v33);
+  const i32 v65 = (i32)((u32)v62 - (u32)v45);
+  const i32 v66 = (i32)((u32)v63 - (u32)v57);
+  const i32 v67 = v33 | v64;
+  const i32 v68 = v45 | v65;
+  const i32 v69 = v57 | v66;
+  const i32 v70 = v67 | v68;
+  const i32 v71 = v69 | v70;
+  const bool v72 = 0 <= v71;
+  f32 v73;
+  if (v72) {
+    const i32 v74 = (i32)((u32)v45 + (u32)1);
+    const i32 v75 = (i32)((u32)v57 + (u32)1);
+    const f32 v76 = 1.0f - v31;
+    const f32 v77 = 1.0f - v43;
+    const f32 v78 = 1.0f - v55;
+    const u32 v79 = (u32)v33;
+    const u32 v80 = (u32)v45;
+    const u32 v81 = (u32)v57;
+    const u32 v82 = (u32)v13;
+    const u32 v83 = (u32)v14;
+    const u32 v84 = v79 * 4u;
+    const u32 v85 = v80 * v82;
+    const u32 v86 = v81 * v83;
+    const u32 v87 = (u32)v12;
+    const u32 v88 = v86 + v87;
+    const u32 v89 = v85 + v88;
+    const u32 v90 = v84 + v89;
+    u32 v91 = 0;
+    { v91 = load_only((u32*)((global_bytes(v15) + v90 + 0) + 0)); }
+    const f32 v92 = __uint_as_float(v91);
+    const f32 v93 = v76 * v92;
+    u32 v94 = 0;
+    { v94 = load_only((u32*)((global_bytes(v15) + v90 + 4) + 0)); }
+    const f32 v95 = __uint_as_float(v94);
+    const f32 v96 = fmaf(v31, v95, v93);
+    const f32 v97 = v77 * v96;
+    const u32 v98 = (u32)v74;
+    const u32 v99 = v82 * v98;
+    const u32 v100 = v88 + v99;
+    const u32 v101 = v84 + v100;
+    u32 v102 = 0;
+    { v102 = load_only((u32*)((global_bytes(v15) + v101 + 0) + 0)); }
+    const f32 v103 = __uint_as_float(v102);
+    const f32 v104 = v76 * v103;
+    u32 v105 = 0;
+    { v105 = load_only((u32*)((global_bytes(v15) + v101 + 4) + 0)); }
+    const f32 v106 = __uint_as_float(v105);
+    const f32 v107 = fmaf(v31, v106, v104);
+    const f32 v108 = fmaf(v43, v107, v97);
+    const f32 v109 = v78 * v108;
+    const u32 v110 = (u32)v75;
+    const u32 v111 = v83 * v110;
+    const u32 v112 = v87 + v111;
+    const u32 v113 = v85 + v112;
+    const u32 v114 = v84 + v113;
+    u32 v115 = 0;
+    { v115 = load_only((u32*)((global_bytes(v15) + v114 + 0) + 0)); }
+    const f32 v116 = __uint_as_float(v115);
+    const f32 v117 = v76 * v116;
+    u32 v118 = 0;
+    { v118 = load_only((u32*)((global_bytes(v15) + v114 + 4) + 0)); }
+    const f32 v119 = __uint_as_float(v118);
+    const f32 v120 = fmaf(v31, v119, v117);
+    const f32 v121 = v77 * v120;
+    const u32 v122 = v99 + v112;
+    const u32 v123 = v84 + v122;
+    u32 v124 = 0;
+    { v124 = load_only((u32*)((global_bytes(v15) + v123 + 0) + 0)); }
+    const f32 v125 = __uint_as_float(v124);
+    const f32 v126 = v76 * v125;
+    u32 v127 = 0;
+    { v127 = load_only((u32*)((global_bytes(v15) + v123 + 4) + 0)); }
+    const f32 v128 = __uint_as_float(v127);
+    const f32 v129 = fmaf(v31, v128, v126);
+    const f32 v130 = fmaf(v43, v129, v121);
+    const f32 v131 = fmaf(v55, v130, v109);
+    v73 = v131;
+  } else {
+    const u32 v132 = (u32)v10;
+    const i32 v133 = v45 >> (31u & 31);
+    const i32 v134 = v45 ^ v133;
+    const u32 v135 = (u32)v134;
+    const u32 v136 = v135 % (v132 == 0 ? 1 : v132);
+    const u32 v137 = v132 - 1u;
+    const u32 v138 = v137 - v136;
+    const bool v139 = v45 < 0;
+    const u32 v140 = v139 ? v138 : v136;
+    const u32 v141 = v140 + 1u;
+    const bool v142 = v132 == v141;
+    const u32 v143 = v142 ? 0u : v141;
+    const u32 v144 = (u32)v11;
+    const i32 v145 = v57 >> (31u & 31);
+    const i32 v146 = v57 ^ v145;
+    const u32 v147 = (u32)v146;
+    const u32 v148 = v147 % (v144 == 0 ? 1 : v144);
+    const u32 v149 = v144 - 1u;
+    const u32 v150 = v149 - v148;
+    const bool v151 = v57 < 0;
+    const u32 v152 = v151 ? v150 : v148;
+    const u32 v153 = v152 + 1u;
+    const bool v154 = v144 == v153;
+    const u32 v155 = v154 ? 0u : v153;
+    const u32 v156 = (u32)v9;
+    const i32 v157 = v33 >> (31u & 31);
+    const i32 v158 = v33 ^ v157;
+    const u32 v159 = (u32)v158;
+    const u32 v160 = v159 % (v156 == 0 ? 1 : v156);
+    const u32 v161 = v156 - 1u;
+    const u32 v162 = v161 - v160;
+    const bool v163 = v33 < 0;
+    const u32 v164 = v163 ? v162 : v160;
+    const u32 v165 = v164 + 1u;
+    const bool v166 = v156 == v165;
+    const u32 v167 = v166 ? 0u : v165;
+    const f32 v168 = 1.0f - v31;
+    const f32 v169 = 1.0f - v43;
+    const f32 v170 = 1.0f - v55;
+    const u32 v171 = (u32)v13;
+    const u32 v172 = (u32)v14;
+    const u32 v173 = v164 * 4u;
+    const u32 v174 = v140 * v171;
+    const u32 v175 = v152 * v172;
+    const u32 v176 = (u32)v12;
+    const u32 v177 = v175 + v176;
+    const u32 v178 = v174 + v177;
+    const u32 v179 = v173 + v178;
+    u32 v180 = 0;
+    { v180 = load_only((u32*)((global_bytes(v15) + v179 + 0) + 0)); }
+    const f32 v181 = __uint_as_float(v180);
+    const f32 v182 = v168 * v181;
+    const u32 v183 = v167 * 4u;
+    const u32 v184 = v178 + v183;
+    u32 v185 = 0;
+    { v185 = load_only((u32*)((global_bytes(v15) + v184 + 0) + 0)); }
+    const f32 v186 = __uint_as_float(v185);
+    const f32 v187 = fmaf(v31, v186, v182);
+    const f32 v188 = v169 * v187;
+    const u32 v189 = v143 * v171;
+    const u32 v190 = v177 + v189;
+    const u32 v191 = v173 + v190;
+    u32 v192 = 0;
+    { v192 = load_only((u32*)((global_bytes(v15) + v191 + 0) + 0)); }
+    const f32 v193 = __uint_as_float(v192);
+    const f32 v194 = v168 * v193;
+    const u32 v195 = v183 + v190;
+    u32 v196 = 0;
+    { v196 = load_only((u32*)((global_bytes(v15) + v195 + 0) + 0)); }
+    const f32 v197 = __uint_as_float(v196);
+    const f32 v198 = fmaf(v31, v197, v194);
+    const f32 v199 = fmaf(v43, v198, v188);
+    const f32 v200 = v170 * v199;
+    const u32 v201 = v155 * v172;
+    const u32 v202 = v176 + v201;
+    const u32 v203 = v174 + v202;
+    const u32 v204 = v173 + v203;
+    u32 v205 = 0;
+    { v205 = load_only((u32*)((global_bytes(v15) + v204 + 0) + 0)); }
+    const f32 v206 = __uint_as_float(v205);
+    const f32 v207 = v168 * v206;
+    const u32 v208 = v183 + v203;
+    u32 v209 = 0;
+    { v209 = load_only((u32*)((global_bytes(v15) + v208 + 0) + 0)); }
+    const f32 v210 = __uint_as_float(v209);
+    const f32 v211 = fmaf(v31, v210, v207);
+    const f32 v212 = v169 * v211;
+    const u32 v213 = v189 + v202;
+    const u32 v214 = v173 + v213;
+    u32 v215 = 0;
+    { v215 = load_only((u32*)((global_bytes(v15) + v214 + 0) + 0)); }
+    const f32 v216 = __uint_as_float(v215);
+    const f32 v217 = v168 * v216;
+    const u32 v218 = v183 + v213;
+    u32 v219 = 0;
+    { v219 = load_only((u32*)((global_bytes(v15) + v218 + 0) + 0)); }
+    const f32 v220 = __uint_as_float(v219);
+    const f32 v221 = fmaf(v31, v220, v217);
+    const f32 v222 = fmaf(v43, v221, v212);
+    const f32 v223 = fmaf(v55, v222, v200);
+    v73 = v223;
+  }
+  if (v5) { *(f32*)(((char*)m1 + (u64)v0 * 4 + 0) + 0) = v73; }
 }

@@ -16,18 +16,18 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let f32_3f800000_bits = 1065353216u; let f32_3f800000 = bitcast<f32>(f32_3f800000_bits);
   let v0 = thread;
   { for (var i = thread; i < 3u; i += 8u) { let at = i * 4u; m0[at / 4u + 0u] = u32(); } }
-  workgroupBarrier(); storageBarrier();
+  workgroupBarrier();
   var v1 = f32();
   var v2 = f32();
   var v3 = f32();
   { let at = 0u + 0u; v1 = bitcast<f32>(arguments[(at + 0u) / 16u][(at + 0u) / 4u % 4u]); v2 = bitcast<f32>(arguments[(at + 4u) / 16u][(at + 4u) / 4u % 4u]); v3 = bitcast<f32>(arguments[(at + 8u) / 16u][(at + 8u) / 4u % 4u]); }
-  { let at = 0u + 0u; m0[at / 4u + 0u] = bitcast<u32>(v1); m0[at / 4u + 1u] = bitcast<u32>(v2); m0[at / 4u + 2u] = bitcast<u32>(v3); }
+  { let word = 0u / 4u + 0u; m0[word + 0u] = bitcast<u32>(v1); m0[word + 1u] = bitcast<u32>(v2); m0[word + 2u] = bitcast<u32>(v3); }
   let v4 = bitcast<u32>(arguments[(32u + 0u) / 16u][(32u + 0u) / 4u % 4u]);
   let v5 = (v0) < v4;
   var v6 = f32();
   var v7 = f32();
   var v8 = f32();
-  { let at = 0u + 0u; v6 = bitcast<f32>(m0[at / 4u + 0u]); v7 = bitcast<f32>(m0[at / 4u + 1u]); v8 = bitcast<f32>(m0[at / 4u + 2u]); }
+  { let word = 0u / 4u + 0u; v6 = bitcast<f32>(m0[word + 0u]); v7 = bitcast<f32>(m0[word + 1u]); v8 = bitcast<f32>(m0[word + 2u]); }
   let v9 = bitcast<i32>(arguments[(36u + 0u) / 16u][(36u + 0u) / 4u % 4u]);
   let v10 = bitcast<i32>(arguments[(40u + 0u) / 16u][(40u + 0u) / 4u % 4u]);
   let v11 = bitcast<i32>(arguments[(44u + 0u) / 16u][(44u + 0u) / 4u % 4u]);
@@ -40,16 +40,16 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v18 = bitcast<f32>(bitcast<u32>(v8 * v15) ^ u32(zero));
   let v19 = !is_nan_f32(v16);
   let v20 = select(f32_0, v16, v19);
-  let v21 = max_f32(v20, f32_ceffffff);
-  let v22 = min_f32(v21, f32_4effffff);
+  let v21 = select(max(v20, f32_ceffffff), f32_ceffffff, is_nan_f32(v20));
+  let v22 = min(v21, f32_4effffff);
   let v23 = !is_nan_f32(v17);
   let v24 = select(f32_0, v17, v23);
-  let v25 = max_f32(v24, f32_ceffffff);
-  let v26 = min_f32(v25, f32_4effffff);
+  let v25 = select(max(v24, f32_ceffffff), f32_ceffffff, is_nan_f32(v24));
+  let v26 = min(v25, f32_4effffff);
   let v27 = !is_nan_f32(v18);
   let v28 = select(f32_0, v18, v27);
-  let v29 = max_f32(v28, f32_ceffffff);
-  let v30 = min_f32(v29, f32_4effffff);
+  let v29 = select(max(v28, f32_ceffffff), f32_ceffffff, is_nan_f32(v28));
+  let v30 = min(v29, f32_4effffff);
   let v31 = bitcast<u32>(v9);
   let v32 = f32(v31);
   let v33 = -v32;
@@ -82,5 +82,5 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   var v60 = f32();
   var v61 = f32();
   { let t = textureSampleLevel(r16, wrapping, vec3(v55, v56, v57), 0.0); v58 = t[0]; v59 = t[1]; v60 = t[2]; v61 = t[3]; }
-  if v5 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v0 * 4u + 0u; r24[at / 4u + 0u] = bitcast<u32>(v58); }
+  if v5 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v0 * 1u + 0u; r24[word + 0u] = bitcast<u32>(v58); }
 }

@@ -48,24 +48,21 @@ __kernel __attribute__((reqd_work_group_size(256, 1, 1))) void trilerp_kernel(co
   const bool v35 = v29 <= v21;
   const bool v36 = v30 <= v12;
   const bool v37 = v31 <= v16;
-  const bool v38 = v32 | v36;
-  const bool v39 = v33 | v36;
-  const bool v40 = v34 | v36;
-  const bool v41 = v35 | v36;
-  const bool v42 = v37 | v38;
-  const bool v43 = v37 | v39;
-  const bool v44 = v37 | v40;
-  const bool v45 = v37 | v41;
+  const bool v38 = v36 | v37;
+  const bool v39 = v32 | v38;
+  const bool v40 = v33 | v38;
+  const bool v41 = v34 | v38;
+  const bool v42 = v35 | v38;
+  const bool v43 = !v39;
+  const bool v44 = !v40;
+  const bool v45 = !v41;
   const bool v46 = !v42;
-  const bool v47 = !v43;
-  const bool v48 = !v44;
-  const bool v49 = !v45;
-  f32 v50 = 0;
-  { v50 = *(__global f32*)(((__global char*)m0 + 0) + 0); }
-  const f32 v51 = v50 * 1.442695f;
-  const f32 v52 = exp2f(v51);
-  if (v46) { *(__global f32*)(((__global char*)m0 + 0) + 0) = v52; }
-  if (v47) { *(__global f32*)(((__global char*)m0 + 0) + 0) = v52; }
-  if (v48) { *(__global f32*)(((__global char*)m0 + 0) + 0) = v52; }
-  if (v49) { *(__global f32*)(((__global char*)m0 + 0) + 0) = v52; }
+  f32 v47 = 0;
+  { v47 = *(__global f32*)(((__global char*)m0 + 0) + 0); }
+  const f32 v48 = v47 * 1.442695f;
+  const f32 v49 = exp2f(v48);
+  if (v43) { *(__global f32*)(((__global char*)m0 + 0) + 0) = v49; }
+  if (v44) { *(__global f32*)(((__global char*)m0 + 0) + 0) = v49; }
+  if (v45) { *(__global f32*)(((__global char*)m0 + 0) + 0) = v49; }
+  if (v46) { *(__global f32*)(((__global char*)m0 + 0) + 0) = v49; }
 }

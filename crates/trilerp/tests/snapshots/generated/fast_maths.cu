@@ -40,24 +40,21 @@ extern "C" __global__ void __launch_bounds__(256) trilerp_kernel(const struct Ar
   const bool v27 = v21 <= v13;
   const bool v28 = v22 <= v7;
   const bool v29 = v23 <= v8;
-  const bool v30 = v24 | v28;
-  const bool v31 = v25 | v28;
-  const bool v32 = v26 | v28;
-  const bool v33 = v27 | v28;
-  const bool v34 = v29 | v30;
-  const bool v35 = v29 | v31;
-  const bool v36 = v29 | v32;
-  const bool v37 = v29 | v33;
+  const bool v30 = v28 | v29;
+  const bool v31 = v24 | v30;
+  const bool v32 = v25 | v30;
+  const bool v33 = v26 | v30;
+  const bool v34 = v27 | v30;
+  const bool v35 = !v31;
+  const bool v36 = !v32;
+  const bool v37 = !v33;
   const bool v38 = !v34;
-  const bool v39 = !v35;
-  const bool v40 = !v36;
-  const bool v41 = !v37;
-  f32 v42 = 0;
-  { v42 = *(f32*)(((char*)m0 + 0) + 0); }
-  const f32 v43 = v42 * 1.442695f;
-  const f32 v44 = exp2f(v43);
-  if (v38) { *(f32*)(((char*)m0 + 0) + 0) = v44; }
-  if (v39) { *(f32*)(((char*)m0 + 0) + 0) = v44; }
-  if (v40) { *(f32*)(((char*)m0 + 0) + 0) = v44; }
-  if (v41) { *(f32*)(((char*)m0 + 0) + 0) = v44; }
+  f32 v39 = 0;
+  { v39 = *(f32*)(((char*)m0 + 0) + 0); }
+  const f32 v40 = v39 * 1.442695f;
+  const f32 v41 = exp2f(v40);
+  if (v35) { *(f32*)(((char*)m0 + 0) + 0) = v41; }
+  if (v36) { *(f32*)(((char*)m0 + 0) + 0) = v41; }
+  if (v37) { *(f32*)(((char*)m0 + 0) + 0) = v41; }
+  if (v38) { *(f32*)(((char*)m0 + 0) + 0) = v41; }
 }

@@ -51,24 +51,21 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v35 = v29 <= v21;
   let v36 = v30 <= v12;
   let v37 = v31 <= v16;
-  let v38 = v32 | v36;
-  let v39 = v33 | v36;
-  let v40 = v34 | v36;
-  let v41 = v35 | v36;
-  let v42 = v37 | v38;
-  let v43 = v37 | v39;
-  let v44 = v37 | v40;
-  let v45 = v37 | v41;
+  let v38 = v36 | v37;
+  let v39 = v32 | v38;
+  let v40 = v33 | v38;
+  let v41 = v34 | v38;
+  let v42 = v35 | v38;
+  let v43 = !v39;
+  let v44 = !v40;
+  let v45 = !v41;
   let v46 = !v42;
-  let v47 = !v43;
-  let v48 = !v44;
-  let v49 = !v45;
-  var v50 = f32();
-  { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; v50 = bitcast<f32>(r0[at / 4u + 0u]); }
-  let v51 = v50 * f32_3fb8aa3b;
-  let v52 = exp2(v51);
-  if v46 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; r0[at / 4u + 0u] = bitcast<u32>(v52); }
-  if v47 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; r0[at / 4u + 0u] = bitcast<u32>(v52); }
-  if v48 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; r0[at / 4u + 0u] = bitcast<u32>(v52); }
-  if v49 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; r0[at / 4u + 0u] = bitcast<u32>(v52); }
+  var v47 = f32();
+  { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; v47 = bitcast<f32>(r0[word + 0u]); }
+  let v48 = v47 * f32_3fb8aa3b;
+  let v49 = exp2(v48);
+  if v43 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; r0[word + 0u] = bitcast<u32>(v49); }
+  if v44 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; r0[word + 0u] = bitcast<u32>(v49); }
+  if v45 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; r0[word + 0u] = bitcast<u32>(v49); }
+  if v46 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; r0[word + 0u] = bitcast<u32>(v49); }
 }

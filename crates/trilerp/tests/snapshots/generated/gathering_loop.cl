@@ -1,5 +1,5 @@
 struct __attribute__((aligned(16))) Arguments {
-  __attribute__((aligned(16))) char at0[4]; // Inline(0)
+  __attribute__((aligned(16))) u32 at0[1]; // Inline(0)
   u64 at8; // Address(1)
   u64 at16; // Address(2)
   u64 at24; // Address(3)
@@ -15,7 +15,7 @@ struct __attribute__((aligned(16))) Arguments {
 };
 
 __kernel __attribute__((reqd_work_group_size(256, 1, 1))) void trilerp_kernel(const struct Arguments arguments, __global char* restrict r8, __global char* restrict r16, __global char* restrict r24) {
-  const char* const m0 = arguments.at0;
+  const char* const m0 = (const char*)arguments.at0;
   __global char* const m1 = (r8 + (arguments.at8 & 0xffffffffff));
   __global char* const m2 = (r16 + (arguments.at16 & 0xffffffffff));
   __global char* const m3 = (r24 + (arguments.at24 & 0xffffffffff));
@@ -51,8 +51,8 @@ __kernel __attribute__((reqd_work_group_size(256, 1, 1))) void trilerp_kernel(co
     const bool v28 = v25 <= v9;
     const bool v29 = v26 <= v13;
     const bool v30 = v27 <= v17;
-    const bool v31 = v28 | v29;
-    const bool v32 = v30 | v31;
+    const bool v31 = v29 | v30;
+    const bool v32 = v28 | v31;
     if (v32) {
       goto L1;
     }

@@ -1,5 +1,5 @@
 struct alignas(16) Arguments {
-  alignas(16) char at0[4]; // Inline(0)
+  alignas(16) u32 at0[1]; // Inline(0)
   u64 at8; // Address(1)
   u64 at16; // Address(2)
   u64 at24; // Address(3)
@@ -15,7 +15,7 @@ struct alignas(16) Arguments {
 };
 
 extern "C" __global__ void __launch_bounds__(256) trilerp_kernel(const struct Arguments arguments) {
-  const char* const m0 = arguments.at0;
+  const char* const m0 = (const char*)arguments.at0;
   char* const m1 = global_bytes(arguments.at8);
   char* const m2 = global_bytes(arguments.at16);
   char* const m3 = global_bytes(arguments.at24);
@@ -43,8 +43,8 @@ extern "C" __global__ void __launch_bounds__(256) trilerp_kernel(const struct Ar
     const bool v20 = v17 <= v7;
     const bool v21 = v18 <= v8;
     const bool v22 = v19 <= v9;
-    const bool v23 = v20 | v21;
-    const bool v24 = v22 | v23;
+    const bool v23 = v21 | v22;
+    const bool v24 = v20 | v23;
     if (v24) {
       goto L1;
     }

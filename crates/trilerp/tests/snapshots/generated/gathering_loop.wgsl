@@ -45,8 +45,8 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
     let v28 = v25 <= v9;
     let v29 = v26 <= v13;
     let v30 = v27 <= v17;
-    let v31 = v28 | v29;
-    let v32 = v30 | v31;
+    let v31 = v29 | v30;
+    let v32 = v28 | v31;
     if v32 {
       break;
     } else {
@@ -68,11 +68,11 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
             pending = 3u; break;
           }
           var v40 = u32();
-          { let at = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] + v38 * 4u + 0u; v40 = bitcast<u32>(r8[at / 4u + 0u]); }
+          { let word = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] / 4u + v38 * 1u + 0u; v40 = bitcast<u32>(r8[word + 0u]); }
           let v41 = bitcast<u32>(arguments[(60u + 0u) / 16u][(60u + 0u) / 4u % 4u]);
           let v42 = (v40) < v41;
           var v43 = f32();
-          if v42 { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + v40 * 4u + 0u; v43 = bitcast<f32>(r16[at / 4u + 0u]); }
+          if v42 { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + v40 * 1u + 0u; v43 = bitcast<f32>(r16[word + 0u]); }
           let v44 = bitcast<f32>(bitcast<u32>(v37 + v43) ^ u32(zero));
           let v45 = v38 + u32_1;
           v37 = v44;
@@ -92,11 +92,11 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
         }
         let v49 = (v47) < v34;
         var v50 = u32();
-        if v49 { let at = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] + v47 * 4u + 0u; v50 = bitcast<u32>(r8[at / 4u + 0u]); }
+        if v49 { let word = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] / 4u + v47 * 1u + 0u; v50 = bitcast<u32>(r8[word + 0u]); }
         let v51 = bitcast<u32>(arguments[(60u + 0u) / 16u][(60u + 0u) / 4u % 4u]);
         let v52 = (v50) < v51;
         var v53 = f32();
-        if v52 { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + v50 * 4u + 0u; v53 = bitcast<f32>(r16[at / 4u + 0u]); }
+        if v52 { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + v50 * 1u + 0u; v53 = bitcast<f32>(r16[word + 0u]); }
         let v54 = bitcast<f32>(bitcast<u32>(v46 + v53) ^ u32(zero));
         let v55 = v47 + u32_1;
         v46 = v54;
@@ -105,6 +105,6 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
     } }
     let v56 = bitcast<u32>(arguments[(64u + 0u) / 16u][(64u + 0u) / 4u % 4u]);
     let v57 = (v24) < v56;
-    if v57 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v24 * 4u + 0u; r24[at / 4u + 0u] = bitcast<u32>(v33); }
+    if v57 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v24 * 1u + 0u; r24[word + 0u] = bitcast<u32>(v33); }
   } }
 }

@@ -1,5 +1,5 @@
 struct alignas(16) Arguments {
-  alignas(16) char at0[4]; // Inline(0)
+  alignas(16) u32 at0[1]; // Inline(0)
   u64 at8; // Address(1)
   u32 at16; // Length(1)
 };
@@ -107,7 +107,7 @@ static __device__ __attribute__((noinline)) struct Results0 trilerp_function_0(c
 
 struct Results1 { f32 out0; u32 out1; };
 static __device__ __attribute__((noinline)) struct Results1 trilerp_function_1(const char* const at0, const u64 at8, const u32 at16, const u32 v0, const u32 v1) {
-  const char* const m0 = at0;
+  const char* const m0 = (const char*)at0;
   char* const m1 = global_bytes(at8);
   f32 v41;
   u32 v42;
@@ -178,10 +178,10 @@ extern "C" __global__ void __launch_bounds__(64) trilerp_kernel(const struct Arg
   const u32 v3 = (threadIdx).x;
   f32 v99 = 0;
   u32 v8 = 0;
-  { const struct Results1 t = trilerp_function_1(arguments.at0, arguments.at8, arguments.at16, v3, 0u); v99 = t.out0; v8 = t.out1; }
+  { const struct Results1 t = trilerp_function_1((const char*)arguments.at0, arguments.at8, arguments.at16, v3, 0u); v99 = t.out0; v8 = t.out1; }
   f32 v107 = 0;
   u32 v9 = 0;
-  { const struct Results1 t = trilerp_function_1(arguments.at0, arguments.at8, arguments.at16, v8, v8); v107 = t.out0; v9 = t.out1; }
+  { const struct Results1 t = trilerp_function_1((const char*)arguments.at0, arguments.at8, arguments.at16, v8, v8); v107 = t.out0; v9 = t.out1; }
   __syncthreads();
   const u32 v108 = v3 + 128u;
   const u32 v10 = arguments.at16;

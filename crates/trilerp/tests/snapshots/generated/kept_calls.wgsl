@@ -123,7 +123,7 @@ fn trilerp_function_0(v0: f32) -> Results0 {
   let v84 = v80 - v83;
   let v85 = bitcast<i64>(v84);
   let v86 = f32(v85);
-  let v87 = select(i64(v86), i64(), is_nan_f32(v86));
+  let v87 = i64(v86);
   let v88 = v85 - v87;
   let v89 = f32(v88);
   let v90 = bitcast<f32>(bitcast<u32>(v89 * f32_3fc90fdb) ^ u32(zero));
@@ -179,7 +179,7 @@ fn trilerp_function_1(v0: u32, v1: u32) -> Results1 {
     let v97 = bitcast<u32>(arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u]);
     let v6 = (v0) < v97;
     var v98 = f32();
-    if v6 { let at = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] + v0 * 4u + 0u; v98 = bitcast<f32>(r8[at / 4u + 0u]); }
+    if v6 { let word = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] / 4u + v0 * 1u + 0u; v98 = bitcast<f32>(r8[word + 0u]); }
     let v7 = bitcast<f32>(bitcast<u32>(v5 * v98) ^ u32(zero));
     let v99 = abs(v7);
     let v9 = fma_f32(v99, f32_3f22f983, f32_4b400000);
@@ -247,5 +247,5 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v10 = bitcast<u32>(arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u]);
   let v109 = (v108) < v10;
   let v11 = bitcast<f32>(bitcast<u32>(v99 + v107) ^ u32(zero));
-  if v109 { let at = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] + v108 * 4u + 0u; r8[at / 4u + 0u] = bitcast<u32>(v11); }
+  if v109 { let word = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] / 4u + v108 * 1u + 0u; r8[word + 0u] = bitcast<u32>(v11); }
 }

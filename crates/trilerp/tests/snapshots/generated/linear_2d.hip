@@ -1,5 +1,5 @@
 struct alignas(16) Arguments {
-  alignas(16) char at0[8]; // Inline(2)
+  alignas(16) u32 at0[2]; // Inline(2)
   u64 at8; // Address(3)
   u64 at16; // Image(0, Origin)
   i64 at24; // Image(0, Stride(1))
@@ -10,7 +10,7 @@ struct alignas(16) Arguments {
 };
 
 extern "C" __global__ void __launch_bounds__(8) trilerp_kernel(const struct Arguments arguments) {
-  const char* const m0 = arguments.at0;
+  const char* const m0 = (const char*)arguments.at0;
   char* const m1 = global_bytes(arguments.at8);
   alignas(16) __shared__ char m2[16];
   const u32 v0 = (threadIdx).x;
@@ -53,52 +53,101 @@ extern "C" __global__ void __launch_bounds__(8) trilerp_kernel(const struct Argu
   const i32 v34 = f32_to_i32(v31);
   const i32 v35 = (i32)((u32)v34 - (u32)1);
   const i32 v36 = (i32)((u32)v7 - (u32)1);
-  const i32 v37 = (i32)((u32)v35 + (u32)1);
-  const i32 v38 = (i32)((u32)v8 - (u32)1);
-  const i32 v39 = max(v35, 0);
-  const i32 v40 = min(v38, v39);
-  const i32 v41 = max(v37, 0);
-  const i32 v42 = min(v38, v41);
-  const i32 v43 = (i32)((u32)v25 + (u32)1);
-  const i32 v44 = max(v25, 0);
-  const i32 v45 = min(v36, v44);
-  const i32 v46 = max(v43, 0);
-  const i32 v47 = min(v36, v46);
-  const f32 v48 = 1.0f - v23;
-  const f32 v49 = 1.0f - v33;
-  const u32 v50 = (u32)v45;
-  const u32 v51 = (u32)v40;
-  const u32 v52 = (u32)v10;
-  const u32 v53 = v50 * 4u;
-  const u32 v54 = v51 * v52;
-  const u32 v55 = (u32)v9;
-  const u32 v56 = v54 + v55;
-  const u32 v57 = v53 + v56;
-  u32 v58 = 0;
-  { v58 = load_only((u32*)((global_bytes(v11) + v57 + 0) + 0)); }
-  const f32 v59 = __uint_as_float(v58);
-  const f32 v60 = v48 * v59;
-  const u32 v61 = (u32)v47;
-  const u32 v62 = v61 * 4u;
-  const u32 v63 = v56 + v62;
-  u32 v64 = 0;
-  { v64 = load_only((u32*)((global_bytes(v11) + v63 + 0) + 0)); }
-  const f32 v65 = __uint_as_float(v64);
-  const f32 v66 = fmaf(v23, v65, v60);
-  const f32 v67 = v49 * v66;
-  const u32 v68 = (u32)v42;
-  const u32 v69 = v52 * v68;
-  const u32 v70 = v55 + v69;
-  const u32 v71 = v53 + v70;
-  u32 v72 = 0;
-  { v72 = load_only((u32*)((global_bytes(v11) + v71 + 0) + 0)); }
-  const f32 v73 = __uint_as_float(v72);
-  const f32 v74 = v48 * v73;
-  const u32 v75 = v62 + v70;
-  u32 v76 = 0;
-  { v76 = load_only((u32*)((global_bytes(v11) + v75 + 0) + 0)); }
-  const f32 v77 = __uint_as_float(v76);
-  const f32 v78 = fmaf(v23, v77, v74);
-  const f32 v79 = fmaf(v33, v78, v67);
-  if (v4) { *(f32*)(((char*)m1 + (u64)v0 * 4 + 0) + 0) = v79; }
+  const i32 v37 = (i32)((u32)v7 - (u32)2);
+  const i32 v38 = (i32)((u32)v8 - (u32)2);
+  const i32 v39 = max(v37, (-1));
+  const i32 v40 = max(v38, (-1));
+  const i32 v41 = (i32)((u32)v39 - (u32)v25);
+  const i32 v42 = (i32)((u32)v40 - (u32)v35);
+  const i32 v43 = v25 | v41;
+  const i32 v44 = v35 | v42;
+  const i32 v45 = v43 | v44;
+  const bool v46 = 0 <= v45;
+  f32 v47;
+  if (v46) {
+    const i32 v48 = (i32)((u32)v35 + (u32)1);
+    const f32 v49 = 1.0f - v23;
+    const f32 v50 = 1.0f - v33;
+    const u32 v51 = (u32)v25;
+    const u32 v52 = (u32)v35;
+    const u32 v53 = (u32)v10;
+    const u32 v54 = v51 * 4u;
+    const u32 v55 = v52 * v53;
+    const u32 v56 = (u32)v9;
+    const u32 v57 = v55 + v56;
+    const u32 v58 = v54 + v57;
+    u32 v59 = 0;
+    { v59 = load_only((u32*)((global_bytes(v11) + v58 + 0) + 0)); }
+    const f32 v60 = __uint_as_float(v59);
+    const f32 v61 = v49 * v60;
+    u32 v62 = 0;
+    { v62 = load_only((u32*)((global_bytes(v11) + v58 + 4) + 0)); }
+    const f32 v63 = __uint_as_float(v62);
+    const f32 v64 = fmaf(v23, v63, v61);
+    const f32 v65 = v50 * v64;
+    const u32 v66 = (u32)v48;
+    const u32 v67 = v53 * v66;
+    const u32 v68 = v56 + v67;
+    const u32 v69 = v54 + v68;
+    u32 v70 = 0;
+    { v70 = load_only((u32*)((global_bytes(v11) + v69 + 0) + 0)); }
+    const f32 v71 = __uint_as_float(v70);
+    const f32 v72 = v49 * v71;
+    u32 v73 = 0;
+    { v73 = load_only((u32*)((global_bytes(v11) + v69 + 4) + 0)); }
+    const f32 v74 = __uint_as_float(v73);
+    const f32 v75 = fmaf(v23, v74, v72);
+    const f32 v76 = fmaf(v33, v75, v65);
+    v47 = v76;
+  } else {
+    const i32 v77 = (i32)((u32)v35 + (u32)1);
+    const i32 v78 = (i32)((u32)v8 - (u32)1);
+    const i32 v79 = max(v35, 0);
+    const i32 v80 = min(v78, v79);
+    const i32 v81 = max(v77, 0);
+    const i32 v82 = min(v78, v81);
+    const i32 v83 = (i32)((u32)v25 + (u32)1);
+    const i32 v84 = max(v25, 0);
+    const i32 v85 = min(v36, v84);
+    const i32 v86 = max(v83, 0);
+    const i32 v87 = min(v36, v86);
+    const f32 v88 = 1.0f - v23;
+    const f32 v89 = 1.0f - v33;
+    const u32 v90 = (u32)v85;
+    const u32 v91 = (u32)v80;
+    const u32 v92 = (u32)v10;
+    const u32 v93 = v90 * 4u;
+    const u32 v94 = v91 * v92;
+    const u32 v95 = (u32)v9;
+    const u32 v96 = v94 + v95;
+    const u32 v97 = v93 + v96;
+    u32 v98 = 0;
+    { v98 = load_only((u32*)((global_bytes(v11) + v97 + 0) + 0)); }
+    const f32 v99 = __uint_as_float(v98);
+    const f32 v100 = v88 * v99;
+    const u32 v101 = (u32)v87;
+    const u32 v102 = v101 * 4u;
+    const u32 v103 = v96 + v102;
+    u32 v104 = 0;
+    { v104 = load_only((u32*)((global_bytes(v11) + v103 + 0) + 0)); }
+    const f32 v105 = __uint_as_float(v104);
+    const f32 v106 = fmaf(v23, v105, v100);
+    const f32 v107 = v89 * v106;
+    const u32 v108 = (u32)v82;
+    const u32 v109 = v92 * v108;
+    const u32 v110 = v95 + v109;
+    const u32 v111 = v93 + v110;
+    u32 v112 = 0;
+    { v112 = load_only((u32*)((global_bytes(v11) + v111 + 0) + 0)); }
+    const f32 v113 = __uint_as_float(v112);
+    const f32 v114 = v88 * v113;
+    const u32 v115 = v102 + v110;
+    u32 v116 = 0;
+    { v116 = load_only((u32*)((global_bytes(v11) + v115 + 0) + 0)); }
+    const f32 v117 = __uint_as_float(v116);
+    const f32 v118 = fmaf(v23, v117, v114);
+    const f32 v119 = fmaf(v33, v118, v107);
+    v47 = v119;
+  }
+  if (v4) { *(f32*)(((char*)m1 + (u64)v0 * 4 + 0) + 0) = v47; }
 }

@@ -21,16 +21,16 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let f32_3f800000_bits = 1065353216u; let f32_3f800000 = bitcast<f32>(f32_3f800000_bits);
   let v0 = thread;
   { for (var i = thread; i < 2u; i += 8u) { let at = i * 4u; m0[at / 4u + 0u] = u32(); } }
-  workgroupBarrier(); storageBarrier();
+  workgroupBarrier();
   var v1 = f32();
   var v2 = f32();
   { let at = 0u + 0u; v1 = bitcast<f32>(arguments[(at + 0u) / 16u][(at + 0u) / 4u % 4u]); v2 = bitcast<f32>(arguments[(at + 4u) / 16u][(at + 4u) / 4u % 4u]); }
-  { let at = 0u + 0u; m0[at / 4u + 0u] = bitcast<u32>(v1); m0[at / 4u + 1u] = bitcast<u32>(v2); }
+  { let word = 0u / 4u + 0u; m0[word + 0u] = bitcast<u32>(v1); m0[word + 1u] = bitcast<u32>(v2); }
   let v3 = bitcast<u32>(arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u]);
   let v4 = (v0) < v3;
   var v5 = f32();
   var v6 = f32();
-  { let at = 0u + 0u; v5 = bitcast<f32>(m0[at / 4u + 0u]); v6 = bitcast<f32>(m0[at / 4u + 1u]); }
+  { let word = 0u / 4u + 0u; v5 = bitcast<f32>(m0[word + 0u]); v6 = bitcast<f32>(m0[word + 1u]); }
   let v7 = bitcast<i32>(arguments[(28u + 0u) / 16u][(28u + 0u) / 4u % 4u]);
   let v8 = bitcast<i32>(arguments[(32u + 0u) / 16u][(32u + 0u) / 4u % 4u]);
   let v9 = bitcast<u64>((u64(arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u]) | (u64(arguments[(8u + 4u) / 16u][(8u + 4u) / 4u % 4u]) << 32u)));
@@ -38,25 +38,25 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v11 = f32(v8);
   let v12 = bitcast<f32>(bitcast<u32>(v5 * v10) ^ u32(zero));
   let v13 = bitcast<f32>(bitcast<u32>(v6 * v11) ^ u32(zero));
-  let v14 = max_f32(v12, f32_0);
+  let v14 = positive_part(v12);
   let v15 = fma_f32(v10, f32_40000000, f32_41800000);
-  let v16 = min_f32(v15, f32_4effffff);
-  let v17 = min_f32(v14, v16);
+  let v16 = select(min(v15, f32_4effffff), f32_4effffff, is_nan_f32(v15));
+  let v17 = min_of_numbers(v14, v16);
   let v18 = bitcast<f32>(bitcast<u32>(v17 + f32_3effffff) ^ u32(zero));
   let v19 = floor(v18);
   let v20 = bitcast<f32>(bitcast<u32>(v17 - v19) ^ u32(zero));
   let v21 = bitcast<f32>(bitcast<u32>(v20 + f32_3f000000) ^ u32(zero));
-  let v22 = select(i32(v19), i32(), is_nan_f32(v19));
+  let v22 = i32(v19);
   let v23 = v22 - i32_1;
-  let v24 = max_f32(v13, f32_0);
+  let v24 = positive_part(v13);
   let v25 = fma_f32(v11, f32_40000000, f32_41800000);
-  let v26 = min_f32(v25, f32_4effffff);
-  let v27 = min_f32(v24, v26);
+  let v26 = select(min(v25, f32_4effffff), f32_4effffff, is_nan_f32(v25));
+  let v27 = min_of_numbers(v24, v26);
   let v28 = bitcast<f32>(bitcast<u32>(v27 + f32_3effffff) ^ u32(zero));
   let v29 = floor(v28);
   let v30 = bitcast<f32>(bitcast<u32>(v27 - v29) ^ u32(zero));
   let v31 = bitcast<f32>(bitcast<u32>(v30 + f32_3f000000) ^ u32(zero));
-  let v32 = select(i32(v29), i32(), is_nan_f32(v29));
+  let v32 = i32(v29);
   let v33 = v32 - i32_1;
   let v34 = v7 - i32_1;
   let v35 = v33 + i32_1;
@@ -102,5 +102,5 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v71 = bitcast<f32>(v67);
   let v72 = fma_f32(v21, v71, v66);
   let v73 = fma_f32(v31, v72, v60);
-  if v4 { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + v0 * 4u + 0u; r16[at / 4u + 0u] = bitcast<u32>(v73); }
+  if v4 { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + v0 * 1u + 0u; r16[word + 0u] = bitcast<u32>(v73); }
 }

@@ -1,5 +1,5 @@
 struct __attribute__((aligned(16))) Arguments {
-  __attribute__((aligned(16))) char at0[8]; // Inline(2)
+  __attribute__((aligned(16))) u32 at0[2]; // Inline(2)
   u64 at8; // Image(0, Memory)
   u64 at16; // Address(3)
   u64 at24; // Image(0, Origin)
@@ -13,7 +13,7 @@ struct __attribute__((aligned(16))) Arguments {
 };
 
 __kernel __attribute__((reqd_work_group_size(8, 1, 1))) void trilerp_kernel(const struct Arguments arguments, __global char* restrict r8, __global char* restrict r16) {
-  const char* const m0 = arguments.at0;
+  const char* const m0 = (const char*)arguments.at0;
   __global char* const m1 = (r16 + (arguments.at16 & 0xffffffffff));
   __attribute__((aligned(16))) __local char m2[16];
   const u32 v0 = (threadIdx).x;
@@ -92,132 +92,120 @@ __kernel __attribute__((reqd_work_group_size(8, 1, 1))) void trilerp_kernel(cons
   { v68 = load_only((__global u8*)(((r8 + (v11 & 0xffffffffff)) + v66 + 1) + 0)); }
   u32 v69 = 0;
   { v69 = load_only((__global u8*)(((r8 + (v11 & 0xffffffffff)) + v66 + 2) + 0)); }
-  const u32 v70 = v67 ^ 1262485504u;
-  const u32 v71 = v68 ^ 1262485504u;
-  const u32 v72 = v69 ^ 1262485504u;
-  const f32 v73 = __uint_as_float(v70);
-  const f32 v74 = __uint_as_float(v71);
-  const f32 v75 = __uint_as_float(v72);
-  const f32 v76 = v73 - 12582912.0f;
-  const f32 v77 = v74 - 12582912.0f;
-  const f32 v78 = v75 - 12582912.0f;
-  const u32 v79 = (u32)v30;
-  const u32 v80 = (u32)v44;
-  const u32 v81 = (u32)v7;
-  const u32 v82 = (u32)v8;
-  const bool v83 = v81 <= v79;
-  const bool v84 = v82 <= v80;
-  const bool v85 = v83 | v84;
-  const f32 v86 = v12 * 255.0f;
-  const f32 v87 = v13 * 255.0f;
-  const f32 v88 = v14 * 255.0f;
-  const f32 v89 = v85 ? v86 : v76;
-  const f32 v90 = v85 ? v87 : v77;
-  const f32 v91 = v85 ? v88 : v78;
-  const f32 v92 = v57 * v89;
-  const f32 v93 = v57 * v90;
-  const f32 v94 = v57 * v91;
-  const u32 v95 = (u32)v56;
-  const u32 v96 = v95 * 3u;
-  const u32 v97 = v65 + v96;
-  u32 v98 = 0;
-  { v98 = load_only((__global u8*)(((r8 + (v11 & 0xffffffffff)) + v97 + 0) + 0)); }
-  u32 v99 = 0;
-  { v99 = load_only((__global u8*)(((r8 + (v11 & 0xffffffffff)) + v97 + 1) + 0)); }
-  u32 v100 = 0;
-  { v100 = load_only((__global u8*)(((r8 + (v11 & 0xffffffffff)) + v97 + 2) + 0)); }
-  const u32 v101 = v98 ^ 1262485504u;
-  const u32 v102 = v99 ^ 1262485504u;
-  const u32 v103 = v100 ^ 1262485504u;
-  const f32 v104 = __uint_as_float(v101);
-  const f32 v105 = __uint_as_float(v102);
-  const f32 v106 = __uint_as_float(v103);
-  const f32 v107 = v104 - 12582912.0f;
-  const f32 v108 = v105 - 12582912.0f;
-  const f32 v109 = v106 - 12582912.0f;
-  const u32 v110 = (u32)v52;
-  const bool v111 = v81 <= v110;
-  const bool v112 = v84 | v111;
-  const f32 v113 = v112 ? v86 : v107;
-  const f32 v114 = v112 ? v87 : v108;
-  const f32 v115 = v112 ? v88 : v109;
-  const f32 v116 = fmaf(v28, v113, v92);
-  const f32 v117 = fmaf(v28, v114, v93);
-  const f32 v118 = fmaf(v28, v115, v94);
-  const f32 v119 = v58 * v116;
-  const f32 v120 = v58 * v117;
-  const f32 v121 = v58 * v118;
-  const u32 v122 = (u32)v51;
-  const u32 v123 = v61 * v122;
-  const u32 v124 = v64 + v123;
-  const u32 v125 = v62 + v124;
-  u32 v126 = 0;
-  { v126 = load_only((__global u8*)(((r8 + (v11 & 0xffffffffff)) + v125 + 0) + 0)); }
-  u32 v127 = 0;
-  { v127 = load_only((__global u8*)(((r8 + (v11 & 0xffffffffff)) + v125 + 1) + 0)); }
-  u32 v128 = 0;
-  { v128 = load_only((__global u8*)(((r8 + (v11 & 0xffffffffff)) + v125 + 2) + 0)); }
-  const u32 v129 = v126 ^ 1262485504u;
-  const u32 v130 = v127 ^ 1262485504u;
-  const u32 v131 = v128 ^ 1262485504u;
-  const f32 v132 = __uint_as_float(v129);
-  const f32 v133 = __uint_as_float(v130);
-  const f32 v134 = __uint_as_float(v131);
-  const f32 v135 = v132 - 12582912.0f;
-  const f32 v136 = v133 - 12582912.0f;
-  const f32 v137 = v134 - 12582912.0f;
-  const u32 v138 = (u32)v46;
-  const bool v139 = v82 <= v138;
-  const bool v140 = v83 | v139;
-  const f32 v141 = v140 ? v86 : v135;
-  const f32 v142 = v140 ? v87 : v136;
-  const f32 v143 = v140 ? v88 : v137;
-  const f32 v144 = v57 * v141;
-  const f32 v145 = v57 * v142;
-  const f32 v146 = v57 * v143;
-  const u32 v147 = v96 + v124;
-  u32 v148 = 0;
-  { v148 = load_only((__global u8*)(((r8 + (v11 & 0xffffffffff)) + v147 + 0) + 0)); }
-  u32 v149 = 0;
-  { v149 = load_only((__global u8*)(((r8 + (v11 & 0xffffffffff)) + v147 + 1) + 0)); }
-  u32 v150 = 0;
-  { v150 = load_only((__global u8*)(((r8 + (v11 & 0xffffffffff)) + v147 + 2) + 0)); }
-  const u32 v151 = v148 ^ 1262485504u;
-  const u32 v152 = v149 ^ 1262485504u;
-  const u32 v153 = v150 ^ 1262485504u;
-  const f32 v154 = __uint_as_float(v151);
-  const f32 v155 = __uint_as_float(v152);
-  const f32 v156 = __uint_as_float(v153);
-  const f32 v157 = v154 - 12582912.0f;
-  const f32 v158 = v155 - 12582912.0f;
-  const f32 v159 = v156 - 12582912.0f;
-  const bool v160 = v111 | v139;
-  const f32 v161 = v160 ? v86 : v157;
-  const f32 v162 = v160 ? v87 : v158;
-  const f32 v163 = v160 ? v88 : v159;
-  const f32 v164 = fmaf(v28, v161, v144);
-  const f32 v165 = fmaf(v28, v162, v145);
-  const f32 v166 = fmaf(v28, v163, v146);
-  const f32 v167 = fmaf(v42, v164, v119);
-  const f32 v168 = fmaf(v42, v165, v120);
-  const f32 v169 = fmaf(v42, v166, v121);
-  const i32 v170 = (i32)((u32)v7 + (u32)1);
-  const i32 v171 = (i32)((u32)v8 + (u32)1);
-  const u32 v172 = (u32)v170;
-  const u32 v173 = (u32)v171;
-  const bool v174 = v172 <= v110;
-  const bool v175 = v173 <= v138;
-  const bool v176 = v174 | v175;
-  const f32 v177 = v167 * (-2.3191758e-10f);
-  const f32 v178 = v168 * (-2.3191758e-10f);
-  const f32 v179 = v169 * (-2.3191758e-10f);
-  const f32 v180 = fmaf(v167, 0.003921569f, v177);
-  const f32 v181 = fmaf(v168, 0.003921569f, v178);
-  const f32 v182 = fmaf(v169, 0.003921569f, v179);
-  const f32 v183 = v176 ? v12 : v180;
-  const f32 v184 = v176 ? v13 : v181;
-  const f32 v185 = v176 ? v14 : v182;
-  if (v4) { *(__global float2*)(((__global char*)m1 + (u64)v0 * 16 + 0) + 0) = (float2)(v183, v184); *(__global f32*)(((__global char*)m1 + (u64)v0 * 16 + 0) + 8) = v185; }
+  const i32 v70 = (i32)v67;
+  const i32 v71 = (i32)v68;
+  const i32 v72 = (i32)v69;
+  const f32 v73 = (f32)v70;
+  const f32 v74 = (f32)v71;
+  const f32 v75 = (f32)v72;
+  const u32 v76 = (u32)v30;
+  const u32 v77 = (u32)v44;
+  const u32 v78 = (u32)v7;
+  const u32 v79 = (u32)v8;
+  const bool v80 = v78 <= v76;
+  const bool v81 = v79 <= v77;
+  const bool v82 = v80 | v81;
+  const f32 v83 = v12 * 255.0f;
+  const f32 v84 = v13 * 255.0f;
+  const f32 v85 = v14 * 255.0f;
+  const f32 v86 = v82 ? v83 : v73;
+  const f32 v87 = v82 ? v84 : v74;
+  const f32 v88 = v82 ? v85 : v75;
+  const f32 v89 = v57 * v86;
+  const f32 v90 = v57 * v87;
+  const f32 v91 = v57 * v88;
+  const u32 v92 = (u32)v56;
+  const u32 v93 = v92 * 3u;
+  const u32 v94 = v65 + v93;
+  u32 v95 = 0;
+  { v95 = load_only((__global u8*)(((r8 + (v11 & 0xffffffffff)) + v94 + 0) + 0)); }
+  u32 v96 = 0;
+  { v96 = load_only((__global u8*)(((r8 + (v11 & 0xffffffffff)) + v94 + 1) + 0)); }
+  u32 v97 = 0;
+  { v97 = load_only((__global u8*)(((r8 + (v11 & 0xffffffffff)) + v94 + 2) + 0)); }
+  const i32 v98 = (i32)v95;
+  const i32 v99 = (i32)v96;
+  const i32 v100 = (i32)v97;
+  const f32 v101 = (f32)v98;
+  const f32 v102 = (f32)v99;
+  const f32 v103 = (f32)v100;
+  const u32 v104 = (u32)v52;
+  const bool v105 = v78 <= v104;
+  const bool v106 = v81 | v105;
+  const f32 v107 = v106 ? v83 : v101;
+  const f32 v108 = v106 ? v84 : v102;
+  const f32 v109 = v106 ? v85 : v103;
+  const f32 v110 = fmaf(v28, v107, v89);
+  const f32 v111 = fmaf(v28, v108, v90);
+  const f32 v112 = fmaf(v28, v109, v91);
+  const f32 v113 = v58 * v110;
+  const f32 v114 = v58 * v111;
+  const f32 v115 = v58 * v112;
+  const u32 v116 = (u32)v51;
+  const u32 v117 = v61 * v116;
+  const u32 v118 = v64 + v117;
+  const u32 v119 = v62 + v118;
+  u32 v120 = 0;
+  { v120 = load_only((__global u8*)(((r8 + (v11 & 0xffffffffff)) + v119 + 0) + 0)); }
+  u32 v121 = 0;
+  { v121 = load_only((__global u8*)(((r8 + (v11 & 0xffffffffff)) + v119 + 1) + 0)); }
+  u32 v122 = 0;
+  { v122 = load_only((__global u8*)(((r8 + (v11 & 0xffffffffff)) + v119 + 2) + 0)); }
+  const i32 v123 = (i32)v120;
+  const i32 v124 = (i32)v121;
+  const i32 v125 = (i32)v122;
+  const f32 v126 = (f32)v123;
+  const f32 v127 = (f32)v124;
+  const f32 v128 = (f32)v125;
+  const u32 v129 = (u32)v46;
+  const bool v130 = v79 <= v129;
+  const bool v131 = v80 | v130;
+  const f32 v132 = v131 ? v83 : v126;
+  const f32 v133 = v131 ? v84 : v127;
+  const f32 v134 = v131 ? v85 : v128;
+  const f32 v135 = v57 * v132;
+  const f32 v136 = v57 * v133;
+  const f32 v137 = v57 * v134;
+  const u32 v138 = v93 + v118;
+  u32 v139 = 0;
+  { v139 = load_only((__global u8*)(((r8 + (v11 & 0xffffffffff)) + v138 + 0) + 0)); }
+  u32 v140 = 0;
+  { v140 = load_only((__global u8*)(((r8 + (v11 & 0xffffffffff)) + v138 + 1) + 0)); }
+  u32 v141 = 0;
+  { v141 = load_only((__global u8*)(((r8 + (v11 & 0xffffffffff)) + v138 + 2) + 0)); }
+  const i32 v142 = (i32)v139;
+  const i32 v143 = (i32)v140;
+  const i32 v144 = (i32)v141;
+  const f32 v145 = (f32)v142;
+  const f32 v146 = (f32)v143;
+  const f32 v147 = (f32)v144;
+  const bool v148 = v105 | v130;
+  const f32 v149 = v148 ? v83 : v145;
+  const f32 v150 = v148 ? v84 : v146;
+  const f32 v151 = v148 ? v85 : v147;
+  const f32 v152 = fmaf(v28, v149, v135);
+  const f32 v153 = fmaf(v28, v150, v136);
+  const f32 v154 = fmaf(v28, v151, v137);
+  const f32 v155 = fmaf(v42, v152, v113);
+  const f32 v156 = fmaf(v42, v153, v114);
+  const f32 v157 = fmaf(v42, v154, v115);
+  const i32 v158 = (i32)((u32)v7 + (u32)1);
+  const i32 v159 = (i32)((u32)v8 + (u32)1);
+  const u32 v160 = (u32)v158;
+  const u32 v161 = (u32)v159;
+  const bool v162 = v160 <= v104;
+  const bool v163 = v161 <= v129;
+  const bool v164 = v162 | v163;
+  const f32 v165 = v155 * (-2.3191758e-10f);
+  const f32 v166 = v156 * (-2.3191758e-10f);
+  const f32 v167 = v157 * (-2.3191758e-10f);
+  const f32 v168 = fmaf(v155, 0.003921569f, v165);
+  const f32 v169 = fmaf(v156, 0.003921569f, v166);
+  const f32 v170 = fmaf(v157, 0.003921569f, v167);
+  const f32 v171 = v164 ? v12 : v168;
+  const f32 v172 = v164 ? v13 : v169;
+  const f32 v173 = v164 ? v14 : v170;
+  if (v4) { *(__global float2*)(((__global char*)m1 + (u64)v0 * 16 + 0) + 0) = (float2)(v171, v172); *(__global f32*)(((__global char*)m1 + (u64)v0 * 16 + 0) + 8) = v173; }
   goto L0_1;
   return;
   L0_1: { volatile u32 edge = 1; } return;

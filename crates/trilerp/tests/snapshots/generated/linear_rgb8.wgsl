@@ -22,23 +22,21 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let i32_0_bits = 0u; let i32_0 = bitcast<i32>(i32_0_bits);
   let f32_3f800000_bits = 1065353216u; let f32_3f800000 = bitcast<f32>(f32_3f800000_bits);
   let u32_3 = 3u;
-  let u32_4b400000 = 1262485504u;
-  let f32_4b400000_bits = 1262485504u; let f32_4b400000 = bitcast<f32>(f32_4b400000_bits);
   let f32_437f0000_bits = 1132396544u; let f32_437f0000 = bitcast<f32>(f32_437f0000_bits);
   let f32_af7efeff_bits = 2944335615u; let f32_af7efeff = bitcast<f32>(f32_af7efeff_bits);
   let f32_3b808081_bits = 998277249u; let f32_3b808081 = bitcast<f32>(f32_3b808081_bits);
   let v0 = thread;
   { for (var i = thread; i < 2u; i += 8u) { let at = i * 4u; m0[at / 4u + 0u] = u32(); } }
-  workgroupBarrier(); storageBarrier();
+  workgroupBarrier();
   var v1 = f32();
   var v2 = f32();
   { let at = 0u + 0u; v1 = bitcast<f32>(arguments[(at + 0u) / 16u][(at + 0u) / 4u % 4u]); v2 = bitcast<f32>(arguments[(at + 4u) / 16u][(at + 4u) / 4u % 4u]); }
-  { let at = 0u + 0u; m0[at / 4u + 0u] = bitcast<u32>(v1); m0[at / 4u + 1u] = bitcast<u32>(v2); }
+  { let word = 0u / 4u + 0u; m0[word + 0u] = bitcast<u32>(v1); m0[word + 1u] = bitcast<u32>(v2); }
   let v3 = bitcast<u32>(arguments[(40u + 0u) / 16u][(40u + 0u) / 4u % 4u]);
   let v4 = (v0) < v3;
   var v5 = f32();
   var v6 = f32();
-  { let at = 0u + 0u; v5 = bitcast<f32>(m0[at / 4u + 0u]); v6 = bitcast<f32>(m0[at / 4u + 1u]); }
+  { let word = 0u / 4u + 0u; v5 = bitcast<f32>(m0[word + 0u]); v6 = bitcast<f32>(m0[word + 1u]); }
   let v7 = bitcast<i32>(arguments[(44u + 0u) / 16u][(44u + 0u) / 4u % 4u]);
   let v8 = bitcast<i32>(arguments[(48u + 0u) / 16u][(48u + 0u) / 4u % 4u]);
   let v9 = bitcast<u64>((u64(arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u]) | (u64(arguments[(24u + 4u) / 16u][(24u + 4u) / 4u % 4u]) << 32u)));
@@ -51,31 +49,31 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v16 = f32(v8);
   let v17 = !is_nan_f32(v5);
   let v18 = select(f32_0, v5, v17);
-  let v19 = max_f32(v18, f32_c1800000);
+  let v19 = select(max(v18, f32_c1800000), f32_c1800000, is_nan_f32(v18));
   let v20 = fma_f32(v15, f32_40000000, f32_41800000);
-  let v21 = min_f32(v20, f32_4effffff);
-  let v22 = min_f32(v19, v21);
+  let v21 = select(min(v20, f32_4effffff), f32_4effffff, is_nan_f32(v20));
+  let v22 = min_of_numbers(v19, v21);
   let v23 = bitcast<f32>(bitcast<u32>(v22 + f32_3effffff) ^ u32(zero));
   let v24 = floor(v23);
   let v25 = v22 == f32_bf000000;
   let v26 = select(v24, f32_0, v25);
   let v27 = bitcast<f32>(bitcast<u32>(v22 - v26) ^ u32(zero));
   let v28 = bitcast<f32>(bitcast<u32>(v27 + f32_3f000000) ^ u32(zero));
-  let v29 = select(i32(v26), i32(), is_nan_f32(v26));
+  let v29 = i32(v26);
   let v30 = v29 - i32_1;
   let v31 = !is_nan_f32(v6);
   let v32 = select(f32_0, v6, v31);
-  let v33 = max_f32(v32, f32_c1800000);
+  let v33 = select(max(v32, f32_c1800000), f32_c1800000, is_nan_f32(v32));
   let v34 = fma_f32(v16, f32_40000000, f32_41800000);
-  let v35 = min_f32(v34, f32_4effffff);
-  let v36 = min_f32(v33, v35);
+  let v35 = select(min(v34, f32_4effffff), f32_4effffff, is_nan_f32(v34));
+  let v36 = min_of_numbers(v33, v35);
   let v37 = bitcast<f32>(bitcast<u32>(v36 + f32_3effffff) ^ u32(zero));
   let v38 = floor(v37);
   let v39 = v36 == f32_bf000000;
   let v40 = select(v38, f32_0, v39);
   let v41 = bitcast<f32>(bitcast<u32>(v36 - v40) ^ u32(zero));
   let v42 = bitcast<f32>(bitcast<u32>(v41 + f32_3f000000) ^ u32(zero));
-  let v43 = select(i32(v40), i32(), is_nan_f32(v40));
+  let v43 = i32(v40);
   let v44 = v43 - i32_1;
   let v45 = v7 - i32_1;
   let v46 = v44 + i32_1;
@@ -105,130 +103,118 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   { let at = u32(v11) + u32(v66) + 1u; v68 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }
   var v69 = u32();
   { let at = u32(v11) + u32(v66) + 2u; v69 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }
-  let v70 = v67 ^ u32_4b400000;
-  let v71 = v68 ^ u32_4b400000;
-  let v72 = v69 ^ u32_4b400000;
-  let v73 = bitcast<f32>(v70);
-  let v74 = bitcast<f32>(v71);
-  let v75 = bitcast<f32>(v72);
-  let v76 = bitcast<f32>(bitcast<u32>(v73 - f32_4b400000) ^ u32(zero));
-  let v77 = bitcast<f32>(bitcast<u32>(v74 - f32_4b400000) ^ u32(zero));
-  let v78 = bitcast<f32>(bitcast<u32>(v75 - f32_4b400000) ^ u32(zero));
-  let v79 = bitcast<u32>(v30);
-  let v80 = bitcast<u32>(v44);
-  let v81 = bitcast<u32>(v7);
-  let v82 = bitcast<u32>(v8);
-  let v83 = v81 <= v79;
-  let v84 = v82 <= v80;
-  let v85 = v83 | v84;
-  let v86 = bitcast<f32>(bitcast<u32>(v12 * f32_437f0000) ^ u32(zero));
-  let v87 = bitcast<f32>(bitcast<u32>(v13 * f32_437f0000) ^ u32(zero));
-  let v88 = bitcast<f32>(bitcast<u32>(v14 * f32_437f0000) ^ u32(zero));
-  let v89 = select(v76, v86, v85);
-  let v90 = select(v77, v87, v85);
-  let v91 = select(v78, v88, v85);
-  let v92 = bitcast<f32>(bitcast<u32>(v57 * v89) ^ u32(zero));
-  let v93 = bitcast<f32>(bitcast<u32>(v57 * v90) ^ u32(zero));
-  let v94 = bitcast<f32>(bitcast<u32>(v57 * v91) ^ u32(zero));
-  let v95 = bitcast<u32>(v56);
-  let v96 = v95 * u32_3;
-  let v97 = v65 + v96;
-  var v98 = u32();
-  { let at = u32(v11) + u32(v97) + 0u; v98 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }
-  var v99 = u32();
-  { let at = u32(v11) + u32(v97) + 1u; v99 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }
-  var v100 = u32();
-  { let at = u32(v11) + u32(v97) + 2u; v100 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }
-  let v101 = v98 ^ u32_4b400000;
-  let v102 = v99 ^ u32_4b400000;
-  let v103 = v100 ^ u32_4b400000;
-  let v104 = bitcast<f32>(v101);
-  let v105 = bitcast<f32>(v102);
-  let v106 = bitcast<f32>(v103);
-  let v107 = bitcast<f32>(bitcast<u32>(v104 - f32_4b400000) ^ u32(zero));
-  let v108 = bitcast<f32>(bitcast<u32>(v105 - f32_4b400000) ^ u32(zero));
-  let v109 = bitcast<f32>(bitcast<u32>(v106 - f32_4b400000) ^ u32(zero));
-  let v110 = bitcast<u32>(v52);
-  let v111 = v81 <= v110;
-  let v112 = v84 | v111;
-  let v113 = select(v107, v86, v112);
-  let v114 = select(v108, v87, v112);
-  let v115 = select(v109, v88, v112);
-  let v116 = fma_f32(v28, v113, v92);
-  let v117 = fma_f32(v28, v114, v93);
-  let v118 = fma_f32(v28, v115, v94);
-  let v119 = bitcast<f32>(bitcast<u32>(v58 * v116) ^ u32(zero));
-  let v120 = bitcast<f32>(bitcast<u32>(v58 * v117) ^ u32(zero));
-  let v121 = bitcast<f32>(bitcast<u32>(v58 * v118) ^ u32(zero));
-  let v122 = bitcast<u32>(v51);
-  let v123 = v61 * v122;
-  let v124 = v64 + v123;
-  let v125 = v62 + v124;
-  var v126 = u32();
-  { let at = u32(v11) + u32(v125) + 0u; v126 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }
-  var v127 = u32();
-  { let at = u32(v11) + u32(v125) + 1u; v127 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }
-  var v128 = u32();
-  { let at = u32(v11) + u32(v125) + 2u; v128 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }
-  let v129 = v126 ^ u32_4b400000;
-  let v130 = v127 ^ u32_4b400000;
-  let v131 = v128 ^ u32_4b400000;
-  let v132 = bitcast<f32>(v129);
-  let v133 = bitcast<f32>(v130);
-  let v134 = bitcast<f32>(v131);
-  let v135 = bitcast<f32>(bitcast<u32>(v132 - f32_4b400000) ^ u32(zero));
-  let v136 = bitcast<f32>(bitcast<u32>(v133 - f32_4b400000) ^ u32(zero));
-  let v137 = bitcast<f32>(bitcast<u32>(v134 - f32_4b400000) ^ u32(zero));
-  let v138 = bitcast<u32>(v46);
-  let v139 = v82 <= v138;
-  let v140 = v83 | v139;
-  let v141 = select(v135, v86, v140);
-  let v142 = select(v136, v87, v140);
-  let v143 = select(v137, v88, v140);
-  let v144 = bitcast<f32>(bitcast<u32>(v57 * v141) ^ u32(zero));
-  let v145 = bitcast<f32>(bitcast<u32>(v57 * v142) ^ u32(zero));
-  let v146 = bitcast<f32>(bitcast<u32>(v57 * v143) ^ u32(zero));
-  let v147 = v96 + v124;
-  var v148 = u32();
-  { let at = u32(v11) + u32(v147) + 0u; v148 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }
-  var v149 = u32();
-  { let at = u32(v11) + u32(v147) + 1u; v149 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }
-  var v150 = u32();
-  { let at = u32(v11) + u32(v147) + 2u; v150 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }
-  let v151 = v148 ^ u32_4b400000;
-  let v152 = v149 ^ u32_4b400000;
-  let v153 = v150 ^ u32_4b400000;
-  let v154 = bitcast<f32>(v151);
-  let v155 = bitcast<f32>(v152);
-  let v156 = bitcast<f32>(v153);
-  let v157 = bitcast<f32>(bitcast<u32>(v154 - f32_4b400000) ^ u32(zero));
-  let v158 = bitcast<f32>(bitcast<u32>(v155 - f32_4b400000) ^ u32(zero));
-  let v159 = bitcast<f32>(bitcast<u32>(v156 - f32_4b400000) ^ u32(zero));
-  let v160 = v111 | v139;
-  let v161 = select(v157, v86, v160);
-  let v162 = select(v158, v87, v160);
-  let v163 = select(v159, v88, v160);
-  let v164 = fma_f32(v28, v161, v144);
-  let v165 = fma_f32(v28, v162, v145);
-  let v166 = fma_f32(v28, v163, v146);
-  let v167 = fma_f32(v42, v164, v119);
-  let v168 = fma_f32(v42, v165, v120);
-  let v169 = fma_f32(v42, v166, v121);
-  let v170 = v7 + i32_1;
-  let v171 = v8 + i32_1;
-  let v172 = bitcast<u32>(v170);
-  let v173 = bitcast<u32>(v171);
-  let v174 = v172 <= v110;
-  let v175 = v173 <= v138;
-  let v176 = v174 | v175;
-  let v177 = bitcast<f32>(bitcast<u32>(v167 * f32_af7efeff) ^ u32(zero));
-  let v178 = bitcast<f32>(bitcast<u32>(v168 * f32_af7efeff) ^ u32(zero));
-  let v179 = bitcast<f32>(bitcast<u32>(v169 * f32_af7efeff) ^ u32(zero));
-  let v180 = fma_f32(v167, f32_3b808081, v177);
-  let v181 = fma_f32(v168, f32_3b808081, v178);
-  let v182 = fma_f32(v169, f32_3b808081, v179);
-  let v183 = select(v180, v12, v176);
-  let v184 = select(v181, v13, v176);
-  let v185 = select(v182, v14, v176);
-  if v4 { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + v0 * 16u + 0u; r16[at / 4u + 0u] = bitcast<u32>(v183); r16[at / 4u + 1u] = bitcast<u32>(v184); r16[at / 4u + 2u] = bitcast<u32>(v185); }
+  let v70 = bitcast<i32>(v67);
+  let v71 = bitcast<i32>(v68);
+  let v72 = bitcast<i32>(v69);
+  let v73 = f32(v70);
+  let v74 = f32(v71);
+  let v75 = f32(v72);
+  let v76 = bitcast<u32>(v30);
+  let v77 = bitcast<u32>(v44);
+  let v78 = bitcast<u32>(v7);
+  let v79 = bitcast<u32>(v8);
+  let v80 = v78 <= v76;
+  let v81 = v79 <= v77;
+  let v82 = v80 | v81;
+  let v83 = bitcast<f32>(bitcast<u32>(v12 * f32_437f0000) ^ u32(zero));
+  let v84 = bitcast<f32>(bitcast<u32>(v13 * f32_437f0000) ^ u32(zero));
+  let v85 = bitcast<f32>(bitcast<u32>(v14 * f32_437f0000) ^ u32(zero));
+  let v86 = select(v73, v83, v82);
+  let v87 = select(v74, v84, v82);
+  let v88 = select(v75, v85, v82);
+  let v89 = bitcast<f32>(bitcast<u32>(v57 * v86) ^ u32(zero));
+  let v90 = bitcast<f32>(bitcast<u32>(v57 * v87) ^ u32(zero));
+  let v91 = bitcast<f32>(bitcast<u32>(v57 * v88) ^ u32(zero));
+  let v92 = bitcast<u32>(v56);
+  let v93 = v92 * u32_3;
+  let v94 = v65 + v93;
+  var v95 = u32();
+  { let at = u32(v11) + u32(v94) + 0u; v95 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }
+  var v96 = u32();
+  { let at = u32(v11) + u32(v94) + 1u; v96 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }
+  var v97 = u32();
+  { let at = u32(v11) + u32(v94) + 2u; v97 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }
+  let v98 = bitcast<i32>(v95);
+  let v99 = bitcast<i32>(v96);
+  let v100 = bitcast<i32>(v97);
+  let v101 = f32(v98);
+  let v102 = f32(v99);
+  let v103 = f32(v100);
+  let v104 = bitcast<u32>(v52);
+  let v105 = v78 <= v104;
+  let v106 = v81 | v105;
+  let v107 = select(v101, v83, v106);
+  let v108 = select(v102, v84, v106);
+  let v109 = select(v103, v85, v106);
+  let v110 = fma_f32(v28, v107, v89);
+  let v111 = fma_f32(v28, v108, v90);
+  let v112 = fma_f32(v28, v109, v91);
+  let v113 = bitcast<f32>(bitcast<u32>(v58 * v110) ^ u32(zero));
+  let v114 = bitcast<f32>(bitcast<u32>(v58 * v111) ^ u32(zero));
+  let v115 = bitcast<f32>(bitcast<u32>(v58 * v112) ^ u32(zero));
+  let v116 = bitcast<u32>(v51);
+  let v117 = v61 * v116;
+  let v118 = v64 + v117;
+  let v119 = v62 + v118;
+  var v120 = u32();
+  { let at = u32(v11) + u32(v119) + 0u; v120 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }
+  var v121 = u32();
+  { let at = u32(v11) + u32(v119) + 1u; v121 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }
+  var v122 = u32();
+  { let at = u32(v11) + u32(v119) + 2u; v122 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }
+  let v123 = bitcast<i32>(v120);
+  let v124 = bitcast<i32>(v121);
+  let v125 = bitcast<i32>(v122);
+  let v126 = f32(v123);
+  let v127 = f32(v124);
+  let v128 = f32(v125);
+  let v129 = bitcast<u32>(v46);
+  let v130 = v79 <= v129;
+  let v131 = v80 | v130;
+  let v132 = select(v126, v83, v131);
+  let v133 = select(v127, v84, v131);
+  let v134 = select(v128, v85, v131);
+  let v135 = bitcast<f32>(bitcast<u32>(v57 * v132) ^ u32(zero));
+  let v136 = bitcast<f32>(bitcast<u32>(v57 * v133) ^ u32(zero));
+  let v137 = bitcast<f32>(bitcast<u32>(v57 * v134) ^ u32(zero));
+  let v138 = v93 + v118;
+  var v139 = u32();
+  { let at = u32(v11) + u32(v138) + 0u; v139 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }
+  var v140 = u32();
+  { let at = u32(v11) + u32(v138) + 1u; v140 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }
+  var v141 = u32();
+  { let at = u32(v11) + u32(v138) + 2u; v141 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }
+  let v142 = bitcast<i32>(v139);
+  let v143 = bitcast<i32>(v140);
+  let v144 = bitcast<i32>(v141);
+  let v145 = f32(v142);
+  let v146 = f32(v143);
+  let v147 = f32(v144);
+  let v148 = v105 | v130;
+  let v149 = select(v145, v83, v148);
+  let v150 = select(v146, v84, v148);
+  let v151 = select(v147, v85, v148);
+  let v152 = fma_f32(v28, v149, v135);
+  let v153 = fma_f32(v28, v150, v136);
+  let v154 = fma_f32(v28, v151, v137);
+  let v155 = fma_f32(v42, v152, v113);
+  let v156 = fma_f32(v42, v153, v114);
+  let v157 = fma_f32(v42, v154, v115);
+  let v158 = v7 + i32_1;
+  let v159 = v8 + i32_1;
+  let v160 = bitcast<u32>(v158);
+  let v161 = bitcast<u32>(v159);
+  let v162 = v160 <= v104;
+  let v163 = v161 <= v129;
+  let v164 = v162 | v163;
+  let v165 = bitcast<f32>(bitcast<u32>(v155 * f32_af7efeff) ^ u32(zero));
+  let v166 = bitcast<f32>(bitcast<u32>(v156 * f32_af7efeff) ^ u32(zero));
+  let v167 = bitcast<f32>(bitcast<u32>(v157 * f32_af7efeff) ^ u32(zero));
+  let v168 = fma_f32(v155, f32_3b808081, v165);
+  let v169 = fma_f32(v156, f32_3b808081, v166);
+  let v170 = fma_f32(v157, f32_3b808081, v167);
+  let v171 = select(v168, v12, v164);
+  let v172 = select(v169, v13, v164);
+  let v173 = select(v170, v14, v164);
+  if v4 { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + v0 * 4u + 0u; r16[word + 0u] = bitcast<u32>(v171); r16[word + 1u] = bitcast<u32>(v172); r16[word + 2u] = bitcast<u32>(v173); }
 }

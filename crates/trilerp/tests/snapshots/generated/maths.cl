@@ -64,61 +64,58 @@ __kernel __attribute__((reqd_work_group_size(256, 1, 1))) void trilerp_kernel(co
   const bool v36 = v30 <= v22;
   const bool v37 = v31 <= v9;
   const bool v38 = v32 <= v17;
-  const bool v39 = v33 | v37;
-  const bool v40 = v34 | v37;
-  const bool v41 = v35 | v37;
-  const bool v42 = v36 | v37;
-  const bool v43 = v38 | v39;
-  const bool v44 = v38 | v40;
-  const bool v45 = v38 | v41;
-  const bool v46 = v38 | v42;
+  const bool v39 = v37 | v38;
+  const bool v40 = v33 | v39;
+  const bool v41 = v34 | v39;
+  const bool v42 = v35 | v39;
+  const bool v43 = v36 | v39;
+  const bool v44 = !v40;
+  const bool v45 = !v41;
+  const bool v46 = !v42;
   const bool v47 = !v43;
-  const bool v48 = !v44;
-  const bool v49 = !v45;
-  const bool v50 = !v46;
-  f32 v51 = 0;
-  { v51 = *(__global f32*)(((__global char*)m0 + 0) + 0); }
-  const f32 v52 = v51 + 12582912.0f;
-  const f32 v53 = v52 - 12582912.0f;
-  const f32 v54 = v51 - v53;
-  const f32 v55 = fmaf(v54, 0.00015326461f, 0.0013390806f);
-  const f32 v56 = fmaf(v54, v55, 0.009618506f);
-  const f32 v57 = fmaf(v54, v56, 0.0555036f);
-  const f32 v58 = fmaf(v54, v57, 0.24022648f);
-  const f32 v59 = fmaf(v54, v58, 0.6931472f);
-  const f32 v60 = fmaf(v54, v59, 1.0f);
-  const i32 v61 = (i32)__float_as_uint(v52);
-  const i32 v62 = (i32)__float_as_uint(v60);
-  const i32 v63 = (i32)((u32)v61 << (23u & 31));
-  const i32 v64 = (i32)((u32)v62 + (u32)v63);
-  const f32 v65 = __uint_as_float(v64);
-  const f32 v66 = fabsf(v51);
-  const bool v67 = v66 <= 125.0f;
-  const bool v68 = !v67;
-  f32 v69;
-  if (v68) {
-    const bool v70 = 0.0f < v51;
-    const u32 v71 = v70 ? 2139095040u : 0u;
-    const f32 v72 = __uint_as_float(v71);
-    const bool v73 = 152.0f < v66;
-    const bool v74 = !v73;
-    f32 v75;
-    if (v74) {
-      const bool v76 = v47 | v48;
-      const bool v77 = v49 | v76;
-      const bool v78 = v50 | v77;
-      f32 v79 = 0;
-      if (v78) { const struct Results0 t = trilerp_function_0(v60, v61); v79 = t.out0; }
-      v75 = v79;
+  f32 v48 = 0;
+  { v48 = *(__global f32*)(((__global char*)m0 + 0) + 0); }
+  const f32 v49 = v48 + 12582912.0f;
+  const f32 v50 = v49 - 12582912.0f;
+  const f32 v51 = v48 - v50;
+  const f32 v52 = fmaf(v51, 0.00015326461f, 0.0013390806f);
+  const f32 v53 = fmaf(v51, v52, 0.009618506f);
+  const f32 v54 = fmaf(v51, v53, 0.0555036f);
+  const f32 v55 = fmaf(v51, v54, 0.24022648f);
+  const f32 v56 = fmaf(v51, v55, 0.6931472f);
+  const f32 v57 = fmaf(v51, v56, 1.0f);
+  const i32 v58 = (i32)__float_as_uint(v49);
+  const i32 v59 = (i32)__float_as_uint(v57);
+  const i32 v60 = (i32)((u32)v58 << (23u & 31));
+  const i32 v61 = (i32)((u32)v59 + (u32)v60);
+  const f32 v62 = __uint_as_float(v61);
+  const f32 v63 = fabsf(v48);
+  const bool v64 = v63 <= 125.0f;
+  const bool v65 = !v64;
+  f32 v66;
+  if (v65) {
+    const bool v67 = 0.0f < v48;
+    const u32 v68 = v67 ? 2139095040u : 0u;
+    const f32 v69 = __uint_as_float(v68);
+    const bool v70 = 152.0f < v63;
+    const bool v71 = !v70;
+    f32 v72;
+    if (v71) {
+      const bool v73 = v44 | v45;
+      const bool v74 = v46 | v73;
+      const bool v75 = v47 | v74;
+      f32 v76 = 0;
+      if (v75) { const struct Results0 t = trilerp_function_0(v57, v58); v76 = t.out0; }
+      v72 = v76;
     } else {
-      v75 = v72;
+      v72 = v69;
     }
-    v69 = v75;
+    v66 = v72;
   } else {
-    v69 = v65;
+    v66 = v62;
   }
-  if (v47) { *(__global f32*)(((__global char*)m0 + 0) + 0) = v69; }
-  if (v48) { *(__global f32*)(((__global char*)m0 + 0) + 0) = v69; }
-  if (v49) { *(__global f32*)(((__global char*)m0 + 0) + 0) = v69; }
-  if (v50) { *(__global f32*)(((__global char*)m0 + 0) + 0) = v69; }
+  if (v44) { *(__global f32*)(((__global char*)m0 + 0) + 0) = v66; }
+  if (v45) { *(__global f32*)(((__global char*)m0 + 0) + 0) = v66; }
+  if (v46) { *(__global f32*)(((__global char*)m0 + 0) + 0) = v66; }
+  if (v47) { *(__global f32*)(((__global char*)m0 + 0) + 0) = v66; }
 }

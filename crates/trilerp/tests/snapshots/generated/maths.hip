@@ -56,61 +56,58 @@ extern "C" __global__ void __launch_bounds__(256) trilerp_kernel(const struct Ar
   const bool v30 = v24 <= v11;
   const bool v31 = v25 <= v4;
   const bool v32 = v26 <= v16;
-  const bool v33 = v27 | v31;
-  const bool v34 = v28 | v31;
-  const bool v35 = v29 | v31;
-  const bool v36 = v30 | v31;
-  const bool v37 = v32 | v33;
-  const bool v38 = v32 | v34;
-  const bool v39 = v32 | v35;
-  const bool v40 = v32 | v36;
+  const bool v33 = v31 | v32;
+  const bool v34 = v27 | v33;
+  const bool v35 = v28 | v33;
+  const bool v36 = v29 | v33;
+  const bool v37 = v30 | v33;
+  const bool v38 = !v34;
+  const bool v39 = !v35;
+  const bool v40 = !v36;
   const bool v41 = !v37;
-  const bool v42 = !v38;
-  const bool v43 = !v39;
-  const bool v44 = !v40;
-  f32 v45 = 0;
-  { v45 = *(f32*)(((char*)m0 + 0) + 0); }
-  const f32 v46 = v45 + 12582912.0f;
-  const f32 v47 = v46 - 12582912.0f;
-  const f32 v48 = v45 - v47;
-  const f32 v49 = fmaf(v48, 0.00015326461f, 0.0013390806f);
-  const f32 v50 = fmaf(v48, v49, 0.009618506f);
-  const f32 v51 = fmaf(v48, v50, 0.0555036f);
-  const f32 v52 = fmaf(v48, v51, 0.24022648f);
-  const f32 v53 = fmaf(v48, v52, 0.6931472f);
-  const f32 v54 = fmaf(v48, v53, 1.0f);
-  const i32 v55 = (i32)__float_as_uint(v46);
-  const i32 v56 = (i32)__float_as_uint(v54);
-  const i32 v57 = (i32)((u32)v55 << (23u & 31));
-  const i32 v58 = (i32)((u32)v56 + (u32)v57);
-  const f32 v59 = __uint_as_float(v58);
-  const f32 v60 = fabsf(v45);
-  const bool v61 = v60 <= 125.0f;
-  const bool v62 = !v61;
-  f32 v63;
-  if (v62) {
-    const bool v64 = 0.0f < v45;
-    const u32 v65 = v64 ? 2139095040u : 0u;
-    const f32 v66 = __uint_as_float(v65);
-    const bool v67 = 152.0f < v60;
-    const bool v68 = !v67;
-    f32 v69;
-    if (v68) {
-      const bool v70 = v41 | v42;
-      const bool v71 = v43 | v70;
-      const bool v72 = v44 | v71;
-      f32 v73 = 0;
-      if (v72) { const struct Results0 t = trilerp_function_0(v54, v55); v73 = t.out0; }
-      v69 = v73;
+  f32 v42 = 0;
+  { v42 = *(f32*)(((char*)m0 + 0) + 0); }
+  const f32 v43 = v42 + 12582912.0f;
+  const f32 v44 = v43 - 12582912.0f;
+  const f32 v45 = v42 - v44;
+  const f32 v46 = fmaf(v45, 0.00015326461f, 0.0013390806f);
+  const f32 v47 = fmaf(v45, v46, 0.009618506f);
+  const f32 v48 = fmaf(v45, v47, 0.0555036f);
+  const f32 v49 = fmaf(v45, v48, 0.24022648f);
+  const f32 v50 = fmaf(v45, v49, 0.6931472f);
+  const f32 v51 = fmaf(v45, v50, 1.0f);
+  const i32 v52 = (i32)__float_as_uint(v43);
+  const i32 v53 = (i32)__float_as_uint(v51);
+  const i32 v54 = (i32)((u32)v52 << (23u & 31));
+  const i32 v55 = (i32)((u32)v53 + (u32)v54);
+  const f32 v56 = __uint_as_float(v55);
+  const f32 v57 = fabsf(v42);
+  const bool v58 = v57 <= 125.0f;
+  const bool v59 = !v58;
+  f32 v60;
+  if (v59) {
+    const bool v61 = 0.0f < v42;
+    const u32 v62 = v61 ? 2139095040u : 0u;
+    const f32 v63 = __uint_as_float(v62);
+    const bool v64 = 152.0f < v57;
+    const bool v65 = !v64;
+    f32 v66;
+    if (v65) {
+      const bool v67 = v38 | v39;
+      const bool v68 = v40 | v67;
+      const bool v69 = v41 | v68;
+      f32 v70 = 0;
+      if (v69) { const struct Results0 t = trilerp_function_0(v51, v52); v70 = t.out0; }
+      v66 = v70;
     } else {
-      v69 = v66;
+      v66 = v63;
     }
-    v63 = v69;
+    v60 = v66;
   } else {
-    v63 = v59;
+    v60 = v56;
   }
-  if (v41) { *(f32*)(((char*)m0 + 0) + 0) = v63; }
-  if (v42) { *(f32*)(((char*)m0 + 0) + 0) = v63; }
-  if (v43) { *(f32*)(((char*)m0 + 0) + 0) = v63; }
-  if (v44) { *(f32*)(((char*)m0 + 0) + 0) = v63; }
+  if (v38) { *(f32*)(((char*)m0 + 0) + 0) = v60; }
+  if (v39) { *(f32*)(((char*)m0 + 0) + 0) = v60; }
+  if (v40) { *(f32*)(((char*)m0 + 0) + 0) = v60; }
+  if (v41) { *(f32*)(((char*)m0 + 0) + 0) = v60; }
 }

@@ -88,61 +88,58 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v36 = v30 <= v22;
   let v37 = v31 <= v9;
   let v38 = v32 <= v17;
-  let v39 = v33 | v37;
-  let v40 = v34 | v37;
-  let v41 = v35 | v37;
-  let v42 = v36 | v37;
-  let v43 = v38 | v39;
-  let v44 = v38 | v40;
-  let v45 = v38 | v41;
-  let v46 = v38 | v42;
+  let v39 = v37 | v38;
+  let v40 = v33 | v39;
+  let v41 = v34 | v39;
+  let v42 = v35 | v39;
+  let v43 = v36 | v39;
+  let v44 = !v40;
+  let v45 = !v41;
+  let v46 = !v42;
   let v47 = !v43;
-  let v48 = !v44;
-  let v49 = !v45;
-  let v50 = !v46;
-  var v51 = f32();
-  { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; v51 = bitcast<f32>(r0[at / 4u + 0u]); }
-  let v52 = bitcast<f32>(bitcast<u32>(v51 + f32_4b400000) ^ u32(zero));
-  let v53 = bitcast<f32>(bitcast<u32>(v52 - f32_4b400000) ^ u32(zero));
-  let v54 = bitcast<f32>(bitcast<u32>(v51 - v53) ^ u32(zero));
-  let v55 = fma_f32(v54, f32_3920b5a8, f32_3aaf8417);
-  let v56 = fma_f32(v54, v55, f32_3c1d96f0);
-  let v57 = fma_f32(v54, v56, f32_3d6357be);
-  let v58 = fma_f32(v54, v57, f32_3e75fdee);
-  let v59 = fma_f32(v54, v58, f32_3f317218);
-  let v60 = fma_f32(v54, v59, f32_3f800000);
-  let v61 = bitcast<i32>(v52);
-  let v62 = bitcast<i32>(v60);
-  let v63 = v61 << (u32_17 & 31u);
-  let v64 = v62 + v63;
-  let v65 = bitcast<f32>(v64);
-  let v66 = abs(v51);
-  let v67 = v66 <= f32_42fa0000;
-  let v68 = !v67;
-  var v69 = f32();
-  if v68 {
-    let v70 = (f32_0) < v51;
-    let v71 = select(u32_0, u32_7f800000, v70);
-    let v72 = bitcast<f32>(v71);
-    let v73 = (f32_43180000) < v66;
-    let v74 = !v73;
-    var v75 = f32();
-    if v74 {
-      let v76 = v47 | v48;
-      let v77 = v49 | v76;
-      let v78 = v50 | v77;
-      var v79 = f32();
-      if v78 { let t = trilerp_function_0(v60, v61); v79 = t.out0; }
-      v75 = v79;
+  var v48 = f32();
+  { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; v48 = bitcast<f32>(r0[word + 0u]); }
+  let v49 = bitcast<f32>(bitcast<u32>(v48 + f32_4b400000) ^ u32(zero));
+  let v50 = bitcast<f32>(bitcast<u32>(v49 - f32_4b400000) ^ u32(zero));
+  let v51 = bitcast<f32>(bitcast<u32>(v48 - v50) ^ u32(zero));
+  let v52 = fma_f32(v51, f32_3920b5a8, f32_3aaf8417);
+  let v53 = fma_f32(v51, v52, f32_3c1d96f0);
+  let v54 = fma_f32(v51, v53, f32_3d6357be);
+  let v55 = fma_f32(v51, v54, f32_3e75fdee);
+  let v56 = fma_f32(v51, v55, f32_3f317218);
+  let v57 = fma_f32(v51, v56, f32_3f800000);
+  let v58 = bitcast<i32>(v49);
+  let v59 = bitcast<i32>(v57);
+  let v60 = v58 << (u32_17 & 31u);
+  let v61 = v59 + v60;
+  let v62 = bitcast<f32>(v61);
+  let v63 = abs(v48);
+  let v64 = v63 <= f32_42fa0000;
+  let v65 = !v64;
+  var v66 = f32();
+  if v65 {
+    let v67 = (f32_0) < v48;
+    let v68 = select(u32_0, u32_7f800000, v67);
+    let v69 = bitcast<f32>(v68);
+    let v70 = (f32_43180000) < v63;
+    let v71 = !v70;
+    var v72 = f32();
+    if v71 {
+      let v73 = v44 | v45;
+      let v74 = v46 | v73;
+      let v75 = v47 | v74;
+      var v76 = f32();
+      if v75 { let t = trilerp_function_0(v57, v58); v76 = t.out0; }
+      v72 = v76;
     } else {
-      v75 = v72;
+      v72 = v69;
     }
-    v69 = v75;
+    v66 = v72;
   } else {
-    v69 = v65;
+    v66 = v62;
   }
-  if v47 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; r0[at / 4u + 0u] = bitcast<u32>(v69); }
-  if v48 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; r0[at / 4u + 0u] = bitcast<u32>(v69); }
-  if v49 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; r0[at / 4u + 0u] = bitcast<u32>(v69); }
-  if v50 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; r0[at / 4u + 0u] = bitcast<u32>(v69); }
+  if v44 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; r0[word + 0u] = bitcast<u32>(v66); }
+  if v45 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; r0[word + 0u] = bitcast<u32>(v66); }
+  if v46 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; r0[word + 0u] = bitcast<u32>(v66); }
+  if v47 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; r0[word + 0u] = bitcast<u32>(v66); }
 }

@@ -1,5 +1,5 @@
 struct __attribute__((aligned(16))) Arguments {
-  __attribute__((aligned(16))) char at0[8]; // Inline(2)
+  __attribute__((aligned(16))) u32 at0[2]; // Inline(2)
   u64 at8; // Image(0, Memory)
   u64 at16; // Address(3)
   u64 at24; // Image(0, Origin)
@@ -10,7 +10,7 @@ struct __attribute__((aligned(16))) Arguments {
 };
 
 __kernel __attribute__((reqd_work_group_size(8, 1, 1))) void trilerp_kernel(const struct Arguments arguments, __global char* restrict r8, __global char* restrict r16) {
-  const char* const m0 = arguments.at0;
+  const char* const m0 = (const char*)arguments.at0;
   __global char* const m1 = (r16 + (arguments.at16 & 0xffffffffff));
   __attribute__((aligned(16))) __local char m2[16];
   const u32 v0 = (threadIdx).x;
@@ -62,27 +62,26 @@ __kernel __attribute__((reqd_work_group_size(8, 1, 1))) void trilerp_kernel(cons
   { v42 = load_only((__global u32*)(((r8 + (v11 & 0xffffffffff)) + v41 + 0) + 0)); }
   const u32 v43 = v42 >> (16u & 31);
   const u32 v44 = v43 & 255u;
-  const u32 v45 = v44 ^ 1262485504u;
-  const f32 v46 = __uint_as_float(v45);
-  const f32 v47 = v46 - 12582912.0f;
-  const f32 v48 = fmaf(v47, 0.0048828125f, 0.068481445f);
-  const f32 v49 = sqrtf(v48);
-  const f32 v50 = v49 - 0.5f;
-  const f32 v51 = fmaf(v50, 0.04457948f, (-0.13115373f));
-  const f32 v52 = fmaf(v50, v51, 0.17423056f);
-  const f32 v53 = fmaf(v50, v52, (-0.15037279f));
-  const f32 v54 = fmaf(v50, v53, 0.1098598f);
-  const f32 v55 = fmaf(v50, v54, (-0.08432026f));
-  const f32 v56 = fmaf(v50, v55, 0.076376855f);
-  const f32 v57 = fmaf(v50, v56, (-0.09549893f));
-  const f32 v58 = fmaf(v50, v57, 0.47751346f);
-  const f32 v59 = fmaf(v50, v58, 0.29844585f);
-  const f32 v60 = v48 * v48;
-  const f32 v61 = v59 * v60;
-  const f32 v62 = v47 * 0.000303527f;
-  const bool v63 = v47 <= 10.0f;
-  const f32 v64 = v63 ? v62 : v61;
-  if (v4) { *(__global f32*)(((__global char*)m1 + (u64)v0 * 4 + 0) + 0) = v64; }
+  const i32 v45 = (i32)v44;
+  const f32 v46 = (f32)v45;
+  const f32 v47 = fmaf(v46, 0.0048828125f, 0.068481445f);
+  const f32 v48 = sqrtf(v47);
+  const f32 v49 = v48 - 0.5f;
+  const f32 v50 = fmaf(v49, 0.04457948f, (-0.13115373f));
+  const f32 v51 = fmaf(v49, v50, 0.17423056f);
+  const f32 v52 = fmaf(v49, v51, (-0.15037279f));
+  const f32 v53 = fmaf(v49, v52, 0.1098598f);
+  const f32 v54 = fmaf(v49, v53, (-0.08432026f));
+  const f32 v55 = fmaf(v49, v54, 0.076376855f);
+  const f32 v56 = fmaf(v49, v55, (-0.09549893f));
+  const f32 v57 = fmaf(v49, v56, 0.47751346f);
+  const f32 v58 = fmaf(v49, v57, 0.29844585f);
+  const f32 v59 = v47 * v47;
+  const f32 v60 = v58 * v59;
+  const f32 v61 = v46 * 0.000303527f;
+  const bool v62 = v46 <= 10.0f;
+  const f32 v63 = v62 ? v61 : v60;
+  if (v4) { *(__global f32*)(((__global char*)m1 + (u64)v0 * 4 + 0) + 0) = v63; }
   goto L0_1;
   return;
   L0_1: { volatile u32 edge = 1; } return;

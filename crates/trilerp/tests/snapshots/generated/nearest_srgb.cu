@@ -1,5 +1,5 @@
 struct alignas(16) Arguments {
-  alignas(16) char at0[8]; // Inline(2)
+  alignas(16) u32 at0[2]; // Inline(2)
   u64 at8; // Address(3)
   u64 at16; // Image(0, Raw)
   u32 at24; // Length(3)
@@ -8,7 +8,7 @@ struct alignas(16) Arguments {
 };
 
 extern "C" __global__ void __launch_bounds__(8) trilerp_kernel(const struct Arguments arguments) {
-  const char* const m0 = arguments.at0;
+  const char* const m0 = (const char*)arguments.at0;
   char* const m1 = global_bytes(arguments.at8);
   alignas(16) __shared__ char m2[16];
   const u32 v0 = (threadIdx).x;
@@ -50,7 +50,7 @@ extern "C" __global__ void __launch_bounds__(8) trilerp_kernel(const struct Argu
   { { const uint4 t = fetch_2d(v9, v31, v29); v32 = t.x; v33 = t.y; v34 = t.z; v35 = t.w; } }
   const u32 v36 = v32 >> (16u & 31);
   const u32 v37 = v36 & 255u;
-  const u32 v38 = v37 ^ 1262485504u;
+  const u32 v38 = permute_bytes(v32, 0x4b400000u, 0x7652u);
   const f32 v39 = __uint_as_float(v38);
   const f32 v40 = v39 - 12582912.0f;
   const f32 v41 = fmaf(v40, 0.0048828125f, 0.068481445f);

@@ -1,5 +1,5 @@
 struct alignas(16) Arguments {
-  alignas(16) char at0[8]; // Inline(2)
+  alignas(16) u32 at0[2]; // Inline(2)
   u64 at8; // Address(3)
   u64 at16; // Image(0, Raw)
   u32 at24; // Length(3)
@@ -8,7 +8,7 @@ struct alignas(16) Arguments {
 };
 
 extern "C" __global__ void __launch_bounds__(8) trilerp_kernel(const struct Arguments arguments) {
-  const char* const m0 = arguments.at0;
+  const char* const m0 = (const char*)arguments.at0;
   char* const m1 = global_bytes(arguments.at8);
   alignas(16) __shared__ char m2[16];
   const u32 v0 = (threadIdx).x;
@@ -50,25 +50,24 @@ extern "C" __global__ void __launch_bounds__(8) trilerp_kernel(const struct Argu
   { { const uint4 t = fetch_2d(v9, v31, v29); v32 = t.x; v33 = t.y; v34 = t.z; v35 = t.w; } }
   const u32 v36 = v32 >> (16u & 31);
   const u32 v37 = v36 & 255u;
-  const u32 v38 = v37 ^ 1262485504u;
-  const f32 v39 = __uint_as_float(v38);
-  const f32 v40 = v39 - 12582912.0f;
-  const f32 v41 = fmaf(v40, 0.0048828125f, 0.068481445f);
-  const f32 v42 = sqrtf(v41);
-  const f32 v43 = v42 - 0.5f;
-  const f32 v44 = fmaf(v43, 0.04457948f, (-0.13115373f));
-  const f32 v45 = fmaf(v43, v44, 0.17423056f);
-  const f32 v46 = fmaf(v43, v45, (-0.15037279f));
-  const f32 v47 = fmaf(v43, v46, 0.1098598f);
-  const f32 v48 = fmaf(v43, v47, (-0.08432026f));
-  const f32 v49 = fmaf(v43, v48, 0.076376855f);
-  const f32 v50 = fmaf(v43, v49, (-0.09549893f));
-  const f32 v51 = fmaf(v43, v50, 0.47751346f);
-  const f32 v52 = fmaf(v43, v51, 0.29844585f);
-  const f32 v53 = v41 * v41;
-  const f32 v54 = v52 * v53;
-  const f32 v55 = v40 * 0.000303527f;
-  const bool v56 = v40 <= 10.0f;
-  const f32 v57 = v56 ? v55 : v54;
-  if (v4) { *(f32*)(((char*)m1 + (u64)v0 * 4 + 0) + 0) = v57; }
+  const i32 v38 = (i32)v37;
+  const f32 v39 = (f32)v38;
+  const f32 v40 = fmaf(v39, 0.0048828125f, 0.068481445f);
+  const f32 v41 = sqrtf(v40);
+  const f32 v42 = v41 - 0.5f;
+  const f32 v43 = fmaf(v42, 0.04457948f, (-0.13115373f));
+  const f32 v44 = fmaf(v42, v43, 0.17423056f);
+  const f32 v45 = fmaf(v42, v44, (-0.15037279f));
+  const f32 v46 = fmaf(v42, v45, 0.1098598f);
+  const f32 v47 = fmaf(v42, v46, (-0.08432026f));
+  const f32 v48 = fmaf(v42, v47, 0.076376855f);
+  const f32 v49 = fmaf(v42, v48, (-0.09549893f));
+  const f32 v50 = fmaf(v42, v49, 0.47751346f);
+  const f32 v51 = fmaf(v42, v50, 0.29844585f);
+  const f32 v52 = v40 * v40;
+  const f32 v53 = v51 * v52;
+  const f32 v54 = v39 * 0.000303527f;
+  const bool v55 = v39 <= 10.0f;
+  const f32 v56 = v55 ? v54 : v53;
+  if (v4) { *(f32*)(((char*)m1 + (u64)v0 * 4 + 0) + 0) = v56; }
 }

@@ -19,8 +19,6 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let u32_4 = 4u;
   let u32_10 = 16u;
   let u32_ff = 255u;
-  let u32_4b400000 = 1262485504u;
-  let f32_4b400000_bits = 1262485504u; let f32_4b400000 = bitcast<f32>(f32_4b400000_bits);
   let f32_3ba00000_bits = 1000341504u; let f32_3ba00000 = bitcast<f32>(f32_3ba00000_bits);
   let f32_3d8c4000_bits = 1032601600u; let f32_3d8c4000 = bitcast<f32>(f32_3d8c4000_bits);
   let f32_3f000000_bits = 1056964608u; let f32_3f000000 = bitcast<f32>(f32_3f000000_bits);
@@ -38,16 +36,16 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let f32_41200000_bits = 1092616192u; let f32_41200000 = bitcast<f32>(f32_41200000_bits);
   let v0 = thread;
   { for (var i = thread; i < 2u; i += 8u) { let at = i * 4u; m0[at / 4u + 0u] = u32(); } }
-  workgroupBarrier(); storageBarrier();
+  workgroupBarrier();
   var v1 = f32();
   var v2 = f32();
   { let at = 0u + 0u; v1 = bitcast<f32>(arguments[(at + 0u) / 16u][(at + 0u) / 4u % 4u]); v2 = bitcast<f32>(arguments[(at + 4u) / 16u][(at + 4u) / 4u % 4u]); }
-  { let at = 0u + 0u; m0[at / 4u + 0u] = bitcast<u32>(v1); m0[at / 4u + 1u] = bitcast<u32>(v2); }
+  { let word = 0u / 4u + 0u; m0[word + 0u] = bitcast<u32>(v1); m0[word + 1u] = bitcast<u32>(v2); }
   let v3 = bitcast<u32>(arguments[(40u + 0u) / 16u][(40u + 0u) / 4u % 4u]);
   let v4 = (v0) < v3;
   var v5 = f32();
   var v6 = f32();
-  { let at = 0u + 0u; v5 = bitcast<f32>(m0[at / 4u + 0u]); v6 = bitcast<f32>(m0[at / 4u + 1u]); }
+  { let word = 0u / 4u + 0u; v5 = bitcast<f32>(m0[word + 0u]); v6 = bitcast<f32>(m0[word + 1u]); }
   let v7 = bitcast<i32>(arguments[(44u + 0u) / 16u][(44u + 0u) / 4u % 4u]);
   let v8 = bitcast<i32>(arguments[(48u + 0u) / 16u][(48u + 0u) / 4u % 4u]);
   let v9 = bitcast<u64>((u64(arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u]) | (u64(arguments[(24u + 4u) / 16u][(24u + 4u) / 4u % 4u]) << 32u)));
@@ -57,18 +55,18 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v13 = f32(v8);
   let v14 = bitcast<f32>(bitcast<u32>(v5 * v12) ^ u32(zero));
   let v15 = bitcast<f32>(bitcast<u32>(v6 * v13) ^ u32(zero));
-  let v16 = max_f32(v14, f32_0);
+  let v16 = positive_part(v14);
   let v17 = fma_f32(v12, f32_40000000, f32_41800000);
-  let v18 = min_f32(v17, f32_4effffff);
-  let v19 = min_f32(v16, v18);
+  let v18 = select(min(v17, f32_4effffff), f32_4effffff, is_nan_f32(v17));
+  let v19 = min_of_numbers(v16, v18);
   let v20 = floor(v19);
-  let v21 = select(i32(v20), i32(), is_nan_f32(v20));
-  let v22 = max_f32(v15, f32_0);
+  let v21 = i32(v20);
+  let v22 = positive_part(v15);
   let v23 = fma_f32(v13, f32_40000000, f32_41800000);
-  let v24 = min_f32(v23, f32_4effffff);
-  let v25 = min_f32(v22, v24);
+  let v24 = select(min(v23, f32_4effffff), f32_4effffff, is_nan_f32(v23));
+  let v25 = min_of_numbers(v22, v24);
   let v26 = floor(v25);
-  let v27 = select(i32(v26), i32(), is_nan_f32(v26));
+  let v27 = i32(v26);
   let v28 = v7 - i32_1;
   let v29 = v8 - i32_1;
   let v30 = max(v27, i32_0);
@@ -87,25 +85,24 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   { let at = u32(v11) + u32(v41) + 0u; v42 = bitcast<u32>(r8[at / 4u + 0u]); }
   let v43 = v42 >> (u32_10 & 31u);
   let v44 = v43 & u32_ff;
-  let v45 = v44 ^ u32_4b400000;
-  let v46 = bitcast<f32>(v45);
-  let v47 = bitcast<f32>(bitcast<u32>(v46 - f32_4b400000) ^ u32(zero));
-  let v48 = fma_f32(v47, f32_3ba00000, f32_3d8c4000);
-  let v49 = root(v48, zero);
-  let v50 = bitcast<f32>(bitcast<u32>(v49 - f32_3f000000) ^ u32(zero));
-  let v51 = fma_f32(v50, f32_3d3698f9, f32_be064d2a);
-  let v52 = fma_f32(v50, v51, f32_3e32697f);
-  let v53 = fma_f32(v50, v52, f32_be19fb53);
-  let v54 = fma_f32(v50, v53, f32_3de0fe2d);
-  let v55 = fma_f32(v50, v54, f32_bdacb01a);
-  let v56 = fma_f32(v50, v55, f32_3d9c6b78);
-  let v57 = fma_f32(v50, v56, f32_bdc394f1);
-  let v58 = fma_f32(v50, v57, f32_3ef47ca5);
-  let v59 = fma_f32(v50, v58, f32_3e98cde5);
-  let v60 = bitcast<f32>(bitcast<u32>(v48 * v48) ^ u32(zero));
-  let v61 = bitcast<f32>(bitcast<u32>(v59 * v60) ^ u32(zero));
-  let v62 = bitcast<f32>(bitcast<u32>(v47 * f32_399f22b4) ^ u32(zero));
-  let v63 = v47 <= f32_41200000;
-  let v64 = select(v61, v62, v63);
-  if v4 { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + v0 * 4u + 0u; r16[at / 4u + 0u] = bitcast<u32>(v64); }
+  let v45 = bitcast<i32>(v44);
+  let v46 = f32(v45);
+  let v47 = fma_f32(v46, f32_3ba00000, f32_3d8c4000);
+  let v48 = root(v47, zero);
+  let v49 = bitcast<f32>(bitcast<u32>(v48 - f32_3f000000) ^ u32(zero));
+  let v50 = fma_f32(v49, f32_3d3698f9, f32_be064d2a);
+  let v51 = fma_f32(v49, v50, f32_3e32697f);
+  let v52 = fma_f32(v49, v51, f32_be19fb53);
+  let v53 = fma_f32(v49, v52, f32_3de0fe2d);
+  let v54 = fma_f32(v49, v53, f32_bdacb01a);
+  let v55 = fma_f32(v49, v54, f32_3d9c6b78);
+  let v56 = fma_f32(v49, v55, f32_bdc394f1);
+  let v57 = fma_f32(v49, v56, f32_3ef47ca5);
+  let v58 = fma_f32(v49, v57, f32_3e98cde5);
+  let v59 = bitcast<f32>(bitcast<u32>(v47 * v47) ^ u32(zero));
+  let v60 = bitcast<f32>(bitcast<u32>(v58 * v59) ^ u32(zero));
+  let v61 = bitcast<f32>(bitcast<u32>(v46 * f32_399f22b4) ^ u32(zero));
+  let v62 = v46 <= f32_41200000;
+  let v63 = select(v60, v61, v62);
+  if v4 { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + v0 * 1u + 0u; r16[word + 0u] = bitcast<u32>(v63); }
 }

@@ -54,120 +54,117 @@ __kernel __attribute__((reqd_work_group_size(256, 1, 1))) void trilerp_kernel(co
   const bool v41 = v35 <= v21;
   const bool v42 = v36 <= v12;
   const bool v43 = v37 <= v16;
-  const bool v44 = v38 | v42;
-  const bool v45 = v39 | v42;
-  const bool v46 = v40 | v42;
-  const bool v47 = v41 | v42;
-  const bool v48 = v43 | v44;
-  const bool v49 = v43 | v45;
-  const bool v50 = v43 | v46;
-  const bool v51 = v43 | v47;
+  const bool v44 = v42 | v43;
+  const bool v45 = v38 | v44;
+  const bool v46 = v39 | v44;
+  const bool v47 = v40 | v44;
+  const bool v48 = v41 | v44;
+  const bool v49 = !v45;
+  const bool v50 = !v46;
+  const bool v51 = !v47;
   const bool v52 = !v48;
-  const bool v53 = !v49;
-  const bool v54 = !v50;
-  const bool v55 = !v51;
+  u32 v53 = 0;
+  if (v49) { v53 = (u32)atomicOr((__global u32*)((__global char*)m0 + 0), (u32)0); }
+  u32 v54 = 0;
+  if (v50) { v54 = (u32)atomicOr((__global u32*)((__global char*)m0 + 0), (u32)0); }
+  u32 v55 = 0;
+  if (v51) { v55 = (u32)atomicOr((__global u32*)((__global char*)m0 + 0), (u32)0); }
   u32 v56 = 0;
   if (v52) { v56 = (u32)atomicOr((__global u32*)((__global char*)m0 + 0), (u32)0); }
-  u32 v57 = 0;
-  if (v53) { v57 = (u32)atomicOr((__global u32*)((__global char*)m0 + 0), (u32)0); }
-  u32 v58 = 0;
-  if (v54) { v58 = (u32)atomicOr((__global u32*)((__global char*)m0 + 0), (u32)0); }
-  u32 v59 = 0;
-  if (v55) { v59 = (u32)atomicOr((__global u32*)((__global char*)m0 + 0), (u32)0); }
+  const bool v57 = v53 < 1048576u;
+  const bool v58 = v54 < 1048576u;
+  const bool v59 = v55 < 1048576u;
   const bool v60 = v56 < 1048576u;
-  const bool v61 = v57 < 1048576u;
-  const bool v62 = v58 < 1048576u;
-  const bool v63 = v59 < 1048576u;
+  const bool v61 = v49 & v57;
+  const bool v62 = v50 & v58;
+  const bool v63 = v51 & v59;
   const bool v64 = v52 & v60;
-  const bool v65 = v53 & v61;
-  const bool v66 = v54 & v62;
-  const bool v67 = v55 & v63;
+  u32 v65 = 0;
+  if (v61) { v65 = (u32)atomicAdd((__global u32*)((__global char*)m0 + 0), (u32)5u); }
+  u32 v66 = 0;
+  if (v62) { v66 = (u32)atomicAdd((__global u32*)((__global char*)m0 + 0), (u32)5u); }
+  u32 v67 = 0;
+  if (v63) { v67 = (u32)atomicAdd((__global u32*)((__global char*)m0 + 0), (u32)5u); }
   u32 v68 = 0;
   if (v64) { v68 = (u32)atomicAdd((__global u32*)((__global char*)m0 + 0), (u32)5u); }
-  u32 v69 = 0;
-  if (v65) { v69 = (u32)atomicAdd((__global u32*)((__global char*)m0 + 0), (u32)5u); }
-  u32 v70 = 0;
-  if (v66) { v70 = (u32)atomicAdd((__global u32*)((__global char*)m0 + 0), (u32)5u); }
-  u32 v71 = 0;
-  if (v67) { v71 = (u32)atomicAdd((__global u32*)((__global char*)m0 + 0), (u32)5u); }
+  const u32 v69 = v65 + 1u;
+  const u32 v70 = v66 + 1u;
+  const u32 v71 = v67 + 1u;
   const u32 v72 = v68 + 1u;
-  const u32 v73 = v69 + 1u;
-  const u32 v74 = v70 + 1u;
-  const u32 v75 = v71 + 1u;
+  const bool v73 = v69 < 1048576u;
+  const bool v74 = v70 < 1048576u;
+  const bool v75 = v71 < 1048576u;
   const bool v76 = v72 < 1048576u;
-  const bool v77 = v73 < 1048576u;
-  const bool v78 = v74 < 1048576u;
-  const bool v79 = v75 < 1048576u;
+  const bool v77 = v61 & v73;
+  const bool v78 = v62 & v74;
+  const bool v79 = v63 & v75;
   const bool v80 = v64 & v76;
-  const bool v81 = v65 & v77;
-  const bool v82 = v66 & v78;
-  const bool v83 = v67 & v79;
+  if (v77) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v69 * 4 + 0), (u32)0u); }
+  if (v78) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v70 * 4 + 0), (u32)0u); }
+  if (v79) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v71 * 4 + 0), (u32)0u); }
   if (v80) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v72 * 4 + 0), (u32)0u); }
-  if (v81) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v73 * 4 + 0), (u32)0u); }
-  if (v82) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v74 * 4 + 0), (u32)0u); }
-  if (v83) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v75 * 4 + 0), (u32)0u); }
+  const u32 v81 = v65 + 2u;
+  const u32 v82 = v66 + 2u;
+  const u32 v83 = v67 + 2u;
   const u32 v84 = v68 + 2u;
-  const u32 v85 = v69 + 2u;
-  const u32 v86 = v70 + 2u;
-  const u32 v87 = v71 + 2u;
+  const bool v85 = v81 < 1048576u;
+  const bool v86 = v82 < 1048576u;
+  const bool v87 = v83 < 1048576u;
   const bool v88 = v84 < 1048576u;
-  const bool v89 = v85 < 1048576u;
-  const bool v90 = v86 < 1048576u;
-  const bool v91 = v87 < 1048576u;
+  const bool v89 = v61 & v85;
+  const bool v90 = v62 & v86;
+  const bool v91 = v63 & v87;
   const bool v92 = v64 & v88;
-  const bool v93 = v65 & v89;
-  const bool v94 = v66 & v90;
-  const bool v95 = v67 & v91;
-  if (v92) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v84 * 4 + 0), (u32)v29); }
-  if (v93) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v85 * 4 + 0), (u32)v30); }
-  if (v94) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v86 * 4 + 0), (u32)v31); }
-  if (v95) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v87 * 4 + 0), (u32)v32); }
+  if (v89) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v81 * 4 + 0), (u32)v29); }
+  if (v90) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v82 * 4 + 0), (u32)v30); }
+  if (v91) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v83 * 4 + 0), (u32)v31); }
+  if (v92) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v84 * 4 + 0), (u32)v32); }
+  const u32 v93 = v65 + 3u;
+  const u32 v94 = v66 + 3u;
+  const u32 v95 = v67 + 3u;
   const u32 v96 = v68 + 3u;
-  const u32 v97 = v69 + 3u;
-  const u32 v98 = v70 + 3u;
-  const u32 v99 = v71 + 3u;
+  const bool v97 = v93 < 1048576u;
+  const bool v98 = v94 < 1048576u;
+  const bool v99 = v95 < 1048576u;
   const bool v100 = v96 < 1048576u;
-  const bool v101 = v97 < 1048576u;
-  const bool v102 = v98 < 1048576u;
-  const bool v103 = v99 < 1048576u;
+  const bool v101 = v61 & v97;
+  const bool v102 = v62 & v98;
+  const bool v103 = v63 & v99;
   const bool v104 = v64 & v100;
-  const bool v105 = v65 & v101;
-  const bool v106 = v66 & v102;
-  const bool v107 = v67 & v103;
+  if (v101) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v93 * 4 + 0), (u32)v33); }
+  if (v102) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v94 * 4 + 0), (u32)v33); }
+  if (v103) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v95 * 4 + 0), (u32)v33); }
   if (v104) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v96 * 4 + 0), (u32)v33); }
-  if (v105) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v97 * 4 + 0), (u32)v33); }
-  if (v106) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v98 * 4 + 0), (u32)v33); }
-  if (v107) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v99 * 4 + 0), (u32)v33); }
+  const u32 v105 = v65 + 4u;
+  const u32 v106 = v66 + 4u;
+  const u32 v107 = v67 + 4u;
   const u32 v108 = v68 + 4u;
-  const u32 v109 = v69 + 4u;
-  const u32 v110 = v70 + 4u;
-  const u32 v111 = v71 + 4u;
+  const bool v109 = v105 < 1048576u;
+  const bool v110 = v106 < 1048576u;
+  const bool v111 = v107 < 1048576u;
   const bool v112 = v108 < 1048576u;
-  const bool v113 = v109 < 1048576u;
-  const bool v114 = v110 < 1048576u;
-  const bool v115 = v111 < 1048576u;
+  const bool v113 = v61 & v109;
+  const bool v114 = v62 & v110;
+  const bool v115 = v63 & v111;
   const bool v116 = v64 & v112;
-  const bool v117 = v65 & v113;
-  const bool v118 = v66 & v114;
-  const bool v119 = v67 & v115;
+  if (v113) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v105 * 4 + 0), (u32)v34); }
+  if (v114) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v106 * 4 + 0), (u32)v34); }
+  if (v115) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v107 * 4 + 0), (u32)v34); }
   if (v116) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v108 * 4 + 0), (u32)v34); }
-  if (v117) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v109 * 4 + 0), (u32)v34); }
-  if (v118) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v110 * 4 + 0), (u32)v34); }
-  if (v119) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v111 * 4 + 0), (u32)v34); }
+  const u32 v117 = v65 + 5u;
+  const u32 v118 = v66 + 5u;
+  const u32 v119 = v67 + 5u;
   const u32 v120 = v68 + 5u;
-  const u32 v121 = v69 + 5u;
-  const u32 v122 = v70 + 5u;
-  const u32 v123 = v71 + 5u;
+  const bool v121 = v117 < 1048576u;
+  const bool v122 = v118 < 1048576u;
+  const bool v123 = v119 < 1048576u;
   const bool v124 = v120 < 1048576u;
-  const bool v125 = v121 < 1048576u;
-  const bool v126 = v122 < 1048576u;
-  const bool v127 = v123 < 1048576u;
+  const bool v125 = v61 & v121;
+  const bool v126 = v62 & v122;
+  const bool v127 = v63 & v123;
   const bool v128 = v64 & v124;
-  const bool v129 = v65 & v125;
-  const bool v130 = v66 & v126;
-  const bool v131 = v67 & v127;
+  if (v125) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v117 * 4 + 0), (u32)1056964608u); }
+  if (v126) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v118 * 4 + 0), (u32)1056964608u); }
+  if (v127) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v119 * 4 + 0), (u32)1056964608u); }
   if (v128) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v120 * 4 + 0), (u32)1056964608u); }
-  if (v129) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v121 * 4 + 0), (u32)1056964608u); }
-  if (v130) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v122 * 4 + 0), (u32)1056964608u); }
-  if (v131) { (u32)atomicExch((__global u32*)((__global char*)m0 + (u64)v123 * 4 + 0), (u32)1056964608u); }
 }

@@ -60,120 +60,117 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v41 = v35 <= v21;
   let v42 = v36 <= v12;
   let v43 = v37 <= v16;
-  let v44 = v38 | v42;
-  let v45 = v39 | v42;
-  let v46 = v40 | v42;
-  let v47 = v41 | v42;
-  let v48 = v43 | v44;
-  let v49 = v43 | v45;
-  let v50 = v43 | v46;
-  let v51 = v43 | v47;
+  let v44 = v42 | v43;
+  let v45 = v38 | v44;
+  let v46 = v39 | v44;
+  let v47 = v40 | v44;
+  let v48 = v41 | v44;
+  let v49 = !v45;
+  let v50 = !v46;
+  let v51 = !v47;
   let v52 = !v48;
-  let v53 = !v49;
-  let v54 = !v50;
-  let v55 = !v51;
+  var v53 = u32();
+  if v49 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; v53 = bitcast<u32>(atomicLoad(&r0[word + 0u])); }
+  var v54 = u32();
+  if v50 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; v54 = bitcast<u32>(atomicLoad(&r0[word + 0u])); }
+  var v55 = u32();
+  if v51 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; v55 = bitcast<u32>(atomicLoad(&r0[word + 0u])); }
   var v56 = u32();
-  if v52 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; v56 = bitcast<u32>(atomicLoad(&r0[at / 4u + 0u])); }
-  var v57 = u32();
-  if v53 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; v57 = bitcast<u32>(atomicLoad(&r0[at / 4u + 0u])); }
-  var v58 = u32();
-  if v54 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; v58 = bitcast<u32>(atomicLoad(&r0[at / 4u + 0u])); }
-  var v59 = u32();
-  if v55 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; v59 = bitcast<u32>(atomicLoad(&r0[at / 4u + 0u])); }
+  if v52 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; v56 = bitcast<u32>(atomicLoad(&r0[word + 0u])); }
+  let v57 = (v53) < u32_100000;
+  let v58 = (v54) < u32_100000;
+  let v59 = (v55) < u32_100000;
   let v60 = (v56) < u32_100000;
-  let v61 = (v57) < u32_100000;
-  let v62 = (v58) < u32_100000;
-  let v63 = (v59) < u32_100000;
+  let v61 = v49 & v57;
+  let v62 = v50 & v58;
+  let v63 = v51 & v59;
   let v64 = v52 & v60;
-  let v65 = v53 & v61;
-  let v66 = v54 & v62;
-  let v67 = v55 & v63;
+  var v65 = u32();
+  if v61 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; let seen = bitcast<u32>(atomicAdd(&r0[word + 0u], bitcast<u32>(u32_5))); v65 = seen; }
+  var v66 = u32();
+  if v62 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; let seen = bitcast<u32>(atomicAdd(&r0[word + 0u], bitcast<u32>(u32_5))); v66 = seen; }
+  var v67 = u32();
+  if v63 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; let seen = bitcast<u32>(atomicAdd(&r0[word + 0u], bitcast<u32>(u32_5))); v67 = seen; }
   var v68 = u32();
-  if v64 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; let seen = bitcast<u32>(atomicAdd(&r0[at / 4u + 0u], bitcast<u32>(u32_5))); v68 = seen; }
-  var v69 = u32();
-  if v65 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; let seen = bitcast<u32>(atomicAdd(&r0[at / 4u + 0u], bitcast<u32>(u32_5))); v69 = seen; }
-  var v70 = u32();
-  if v66 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; let seen = bitcast<u32>(atomicAdd(&r0[at / 4u + 0u], bitcast<u32>(u32_5))); v70 = seen; }
-  var v71 = u32();
-  if v67 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; let seen = bitcast<u32>(atomicAdd(&r0[at / 4u + 0u], bitcast<u32>(u32_5))); v71 = seen; }
+  if v64 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; let seen = bitcast<u32>(atomicAdd(&r0[word + 0u], bitcast<u32>(u32_5))); v68 = seen; }
+  let v69 = v65 + u32_1;
+  let v70 = v66 + u32_1;
+  let v71 = v67 + u32_1;
   let v72 = v68 + u32_1;
-  let v73 = v69 + u32_1;
-  let v74 = v70 + u32_1;
-  let v75 = v71 + u32_1;
+  let v73 = (v69) < u32_100000;
+  let v74 = (v70) < u32_100000;
+  let v75 = (v71) < u32_100000;
   let v76 = (v72) < u32_100000;
-  let v77 = (v73) < u32_100000;
-  let v78 = (v74) < u32_100000;
-  let v79 = (v75) < u32_100000;
+  let v77 = v61 & v73;
+  let v78 = v62 & v74;
+  let v79 = v63 & v75;
   let v80 = v64 & v76;
-  let v81 = v65 & v77;
-  let v82 = v66 & v78;
-  let v83 = v67 & v79;
-  if v80 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v72 * 4u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[at / 4u + 0u], bitcast<u32>(u32_0))); }
-  if v81 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v73 * 4u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[at / 4u + 0u], bitcast<u32>(u32_0))); }
-  if v82 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v74 * 4u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[at / 4u + 0u], bitcast<u32>(u32_0))); }
-  if v83 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v75 * 4u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[at / 4u + 0u], bitcast<u32>(u32_0))); }
+  if v77 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v69 * 1u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[word + 0u], bitcast<u32>(u32_0))); }
+  if v78 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v70 * 1u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[word + 0u], bitcast<u32>(u32_0))); }
+  if v79 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v71 * 1u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[word + 0u], bitcast<u32>(u32_0))); }
+  if v80 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v72 * 1u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[word + 0u], bitcast<u32>(u32_0))); }
+  let v81 = v65 + u32_2;
+  let v82 = v66 + u32_2;
+  let v83 = v67 + u32_2;
   let v84 = v68 + u32_2;
-  let v85 = v69 + u32_2;
-  let v86 = v70 + u32_2;
-  let v87 = v71 + u32_2;
+  let v85 = (v81) < u32_100000;
+  let v86 = (v82) < u32_100000;
+  let v87 = (v83) < u32_100000;
   let v88 = (v84) < u32_100000;
-  let v89 = (v85) < u32_100000;
-  let v90 = (v86) < u32_100000;
-  let v91 = (v87) < u32_100000;
+  let v89 = v61 & v85;
+  let v90 = v62 & v86;
+  let v91 = v63 & v87;
   let v92 = v64 & v88;
-  let v93 = v65 & v89;
-  let v94 = v66 & v90;
-  let v95 = v67 & v91;
-  if v92 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v84 * 4u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[at / 4u + 0u], bitcast<u32>(v29))); }
-  if v93 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v85 * 4u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[at / 4u + 0u], bitcast<u32>(v30))); }
-  if v94 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v86 * 4u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[at / 4u + 0u], bitcast<u32>(v31))); }
-  if v95 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v87 * 4u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[at / 4u + 0u], bitcast<u32>(v32))); }
+  if v89 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v81 * 1u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[word + 0u], bitcast<u32>(v29))); }
+  if v90 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v82 * 1u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[word + 0u], bitcast<u32>(v30))); }
+  if v91 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v83 * 1u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[word + 0u], bitcast<u32>(v31))); }
+  if v92 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v84 * 1u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[word + 0u], bitcast<u32>(v32))); }
+  let v93 = v65 + u32_3;
+  let v94 = v66 + u32_3;
+  let v95 = v67 + u32_3;
   let v96 = v68 + u32_3;
-  let v97 = v69 + u32_3;
-  let v98 = v70 + u32_3;
-  let v99 = v71 + u32_3;
+  let v97 = (v93) < u32_100000;
+  let v98 = (v94) < u32_100000;
+  let v99 = (v95) < u32_100000;
   let v100 = (v96) < u32_100000;
-  let v101 = (v97) < u32_100000;
-  let v102 = (v98) < u32_100000;
-  let v103 = (v99) < u32_100000;
+  let v101 = v61 & v97;
+  let v102 = v62 & v98;
+  let v103 = v63 & v99;
   let v104 = v64 & v100;
-  let v105 = v65 & v101;
-  let v106 = v66 & v102;
-  let v107 = v67 & v103;
-  if v104 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v96 * 4u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[at / 4u + 0u], bitcast<u32>(v33))); }
-  if v105 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v97 * 4u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[at / 4u + 0u], bitcast<u32>(v33))); }
-  if v106 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v98 * 4u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[at / 4u + 0u], bitcast<u32>(v33))); }
-  if v107 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v99 * 4u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[at / 4u + 0u], bitcast<u32>(v33))); }
+  if v101 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v93 * 1u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[word + 0u], bitcast<u32>(v33))); }
+  if v102 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v94 * 1u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[word + 0u], bitcast<u32>(v33))); }
+  if v103 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v95 * 1u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[word + 0u], bitcast<u32>(v33))); }
+  if v104 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v96 * 1u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[word + 0u], bitcast<u32>(v33))); }
+  let v105 = v65 + u32_4;
+  let v106 = v66 + u32_4;
+  let v107 = v67 + u32_4;
   let v108 = v68 + u32_4;
-  let v109 = v69 + u32_4;
-  let v110 = v70 + u32_4;
-  let v111 = v71 + u32_4;
+  let v109 = (v105) < u32_100000;
+  let v110 = (v106) < u32_100000;
+  let v111 = (v107) < u32_100000;
   let v112 = (v108) < u32_100000;
-  let v113 = (v109) < u32_100000;
-  let v114 = (v110) < u32_100000;
-  let v115 = (v111) < u32_100000;
+  let v113 = v61 & v109;
+  let v114 = v62 & v110;
+  let v115 = v63 & v111;
   let v116 = v64 & v112;
-  let v117 = v65 & v113;
-  let v118 = v66 & v114;
-  let v119 = v67 & v115;
-  if v116 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v108 * 4u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[at / 4u + 0u], bitcast<u32>(v34))); }
-  if v117 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v109 * 4u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[at / 4u + 0u], bitcast<u32>(v34))); }
-  if v118 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v110 * 4u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[at / 4u + 0u], bitcast<u32>(v34))); }
-  if v119 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v111 * 4u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[at / 4u + 0u], bitcast<u32>(v34))); }
+  if v113 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v105 * 1u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[word + 0u], bitcast<u32>(v34))); }
+  if v114 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v106 * 1u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[word + 0u], bitcast<u32>(v34))); }
+  if v115 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v107 * 1u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[word + 0u], bitcast<u32>(v34))); }
+  if v116 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v108 * 1u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[word + 0u], bitcast<u32>(v34))); }
+  let v117 = v65 + u32_5;
+  let v118 = v66 + u32_5;
+  let v119 = v67 + u32_5;
   let v120 = v68 + u32_5;
-  let v121 = v69 + u32_5;
-  let v122 = v70 + u32_5;
-  let v123 = v71 + u32_5;
+  let v121 = (v117) < u32_100000;
+  let v122 = (v118) < u32_100000;
+  let v123 = (v119) < u32_100000;
   let v124 = (v120) < u32_100000;
-  let v125 = (v121) < u32_100000;
-  let v126 = (v122) < u32_100000;
-  let v127 = (v123) < u32_100000;
+  let v125 = v61 & v121;
+  let v126 = v62 & v122;
+  let v127 = v63 & v123;
   let v128 = v64 & v124;
-  let v129 = v65 & v125;
-  let v130 = v66 & v126;
-  let v131 = v67 & v127;
-  if v128 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v120 * 4u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[at / 4u + 0u], bitcast<u32>(u32_3f000000))); }
-  if v129 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v121 * 4u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[at / 4u + 0u], bitcast<u32>(u32_3f000000))); }
-  if v130 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v122 * 4u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[at / 4u + 0u], bitcast<u32>(u32_3f000000))); }
-  if v131 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v123 * 4u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[at / 4u + 0u], bitcast<u32>(u32_3f000000))); }
+  if v125 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v117 * 1u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[word + 0u], bitcast<u32>(u32_3f000000))); }
+  if v126 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v118 * 1u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[word + 0u], bitcast<u32>(u32_3f000000))); }
+  if v127 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v119 * 1u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[word + 0u], bitcast<u32>(u32_3f000000))); }
+  if v128 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v120 * 1u + 0u; let seen = bitcast<u32>(atomicExchange(&r0[word + 0u], bitcast<u32>(u32_3f000000))); }
 }

@@ -51,8 +51,8 @@ __kernel __attribute__((reqd_work_group_size(256, 1, 1))) void trilerp_kernel(co
     const bool v29 = v26 <= v9;
     const bool v30 = v27 <= v13;
     const bool v31 = v28 <= v17;
-    const bool v32 = v29 | v30;
-    const bool v33 = v31 | v32;
+    const bool v32 = v30 | v31;
+    const bool v33 = v29 | v32;
     if (v33) {
       goto L1;
     }

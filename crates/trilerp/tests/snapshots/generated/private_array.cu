@@ -43,8 +43,8 @@ extern "C" __global__ void __launch_bounds__(256) trilerp_kernel(const struct Ar
     const bool v21 = v18 <= v7;
     const bool v22 = v19 <= v8;
     const bool v23 = v20 <= v9;
-    const bool v24 = v21 | v22;
-    const bool v25 = v23 | v24;
+    const bool v24 = v22 | v23;
+    const bool v25 = v21 | v24;
     if (v25) {
       goto L1;
     }

@@ -47,8 +47,8 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
     let v29 = v26 <= v9;
     let v30 = v27 <= v13;
     let v31 = v28 <= v17;
-    let v32 = v29 | v30;
-    let v33 = v31 | v32;
+    let v32 = v30 | v31;
+    let v33 = v29 | v32;
     if v33 {
       break;
     } else {
@@ -57,14 +57,14 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
     let v34 = bitcast<u32>(arguments[(32u + 0u) / 16u][(32u + 0u) / 4u % 4u]);
     let v35 = (v25) < v34;
     var v36 = u32();
-    if v35 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v25 * 4u + 0u; v36 = bitcast<u32>(r0[at / 4u + 0u]); }
+    if v35 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v25 * 1u + 0u; v36 = bitcast<u32>(r0[word + 0u]); }
     let v37 = (v36) < u32_11;
     var v38 = u32();
-    if v37 { let at = 0u + v36 * 4u + 0u; v38 = bitcast<u32>(constants[at / 4u + 0u]); }
+    if v37 { let word = 0u / 4u + v36 * 1u + 0u; v38 = bitcast<u32>(constants[word + 0u]); }
     let v39 = (v38) < u32_50;
-    if v39 { let at = 0u + v38 * 4u + 0u; m0[at / 4u + 0u] = bitcast<u32>(v25); }
+    if v39 { let word = 0u / 4u + v38 * 1u + 0u; m0[word + 0u] = bitcast<u32>(v25); }
     var v40 = u32();
-    { let at = 0u + v25 * 4u + 0u; v40 = bitcast<u32>(m0[at / 4u + 0u]); }
-    if v35 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + v25 * 4u + 0u; r0[at / 4u + 0u] = bitcast<u32>(v40); }
+    { let word = 0u / 4u + v25 * 1u + 0u; v40 = bitcast<u32>(m0[word + 0u]); }
+    if v35 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + v25 * 1u + 0u; r0[word + 0u] = bitcast<u32>(v40); }
   } }
 }

@@ -1,5 +1,5 @@
 struct __attribute__((aligned(16))) Arguments {
-  __attribute__((aligned(16))) char at0[8]; // Inline(2)
+  __attribute__((aligned(16))) u32 at0[2]; // Inline(2)
   u64 at8; // Image(0, Raw)
   u64 at16; // Address(3)
   u32 at24; // Length(3)
@@ -8,7 +8,7 @@ struct __attribute__((aligned(16))) Arguments {
 };
 
 __kernel __attribute__((reqd_work_group_size(8, 1, 1))) void trilerp_kernel(const struct Arguments arguments, __read_only image2d_t r8, __global char* restrict r16) {
-  const char* const m0 = arguments.at0;
+  const char* const m0 = (const char*)arguments.at0;
   __global char* const m1 = (r16 + (arguments.at16 & 0xffffffffff));
   __attribute__((aligned(16))) __local char m2[16];
   const u32 v0 = (threadIdx).x;

@@ -1,5 +1,5 @@
 struct alignas(16) Arguments {
-  alignas(16) char at0[8]; // Inline(2)
+  alignas(16) u32 at0[2]; // Inline(2)
   u64 at8; // Address(3)
   u64 at16; // Image(0, Origin)
   i64 at24; // Image(0, Stride(1))
@@ -10,7 +10,7 @@ struct alignas(16) Arguments {
 };
 
 extern "C" __global__ void __launch_bounds__(8) trilerp_kernel(const struct Arguments arguments) {
-  const char* const m0 = arguments.at0;
+  const char* const m0 = (const char*)arguments.at0;
   char* const m1 = global_bytes(arguments.at8);
   alignas(16) __shared__ char m2[16];
   const u32 v0 = (threadIdx).x;

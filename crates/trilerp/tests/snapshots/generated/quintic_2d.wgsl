@@ -38,16 +38,16 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let u32_5 = 5u;
   let v0 = thread;
   { for (var i = thread; i < 2u; i += 8u) { let at = i * 4u; m0[at / 4u + 0u] = u32(); } }
-  workgroupBarrier(); storageBarrier();
+  workgroupBarrier();
   var v1 = f32();
   var v2 = f32();
   { let at = 0u + 0u; v1 = bitcast<f32>(arguments[(at + 0u) / 16u][(at + 0u) / 4u % 4u]); v2 = bitcast<f32>(arguments[(at + 4u) / 16u][(at + 4u) / 4u % 4u]); }
-  { let at = 0u + 0u; m0[at / 4u + 0u] = bitcast<u32>(v1); m0[at / 4u + 1u] = bitcast<u32>(v2); }
+  { let word = 0u / 4u + 0u; m0[word + 0u] = bitcast<u32>(v1); m0[word + 1u] = bitcast<u32>(v2); }
   let v3 = bitcast<u32>(arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u]);
   let v4 = (v0) < v3;
   var v5 = f32();
   var v6 = f32();
-  { let at = 0u + 0u; v5 = bitcast<f32>(m0[at / 4u + 0u]); v6 = bitcast<f32>(m0[at / 4u + 1u]); }
+  { let word = 0u / 4u + 0u; v5 = bitcast<f32>(m0[word + 0u]); v6 = bitcast<f32>(m0[word + 1u]); }
   let v7 = bitcast<i32>(arguments[(28u + 0u) / 16u][(28u + 0u) / 4u % 4u]);
   let v8 = bitcast<i32>(arguments[(32u + 0u) / 16u][(32u + 0u) / 4u % 4u]);
   let v9 = bitcast<u64>((u64(arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u]) | (u64(arguments[(8u + 4u) / 16u][(8u + 4u) / 4u % 4u]) << 32u)));
@@ -57,27 +57,27 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v13 = bitcast<f32>(bitcast<u32>(v6 * v11) ^ u32(zero));
   let v14 = !is_nan_f32(v12);
   let v15 = select(f32_0, v12, v14);
-  let v16 = max_f32(v15, f32_ceffffff);
-  let v17 = min_f32(v16, f32_4effffff);
+  let v16 = select(max(v15, f32_ceffffff), f32_ceffffff, is_nan_f32(v15));
+  let v17 = min(v16, f32_4effffff);
   let v18 = bitcast<f32>(bitcast<u32>(v17 + f32_3effffff) ^ u32(zero));
   let v19 = floor(v18);
   let v20 = v17 == f32_bf000000;
   let v21 = select(v19, f32_0, v20);
   let v22 = bitcast<f32>(bitcast<u32>(v17 - v21) ^ u32(zero));
   let v23 = bitcast<f32>(bitcast<u32>(v22 + f32_3f000000) ^ u32(zero));
-  let v24 = select(i32(v21), i32(), is_nan_f32(v21));
+  let v24 = i32(v21);
   let v25 = v24 - i32_1;
   let v26 = !is_nan_f32(v13);
   let v27 = select(f32_0, v13, v26);
-  let v28 = max_f32(v27, f32_ceffffff);
-  let v29 = min_f32(v28, f32_4effffff);
+  let v28 = select(max(v27, f32_ceffffff), f32_ceffffff, is_nan_f32(v27));
+  let v29 = min(v28, f32_4effffff);
   let v30 = bitcast<f32>(bitcast<u32>(v29 + f32_3effffff) ^ u32(zero));
   let v31 = floor(v30);
   let v32 = v29 == f32_bf000000;
   let v33 = select(v31, f32_0, v32);
   let v34 = bitcast<f32>(bitcast<u32>(v29 - v33) ^ u32(zero));
   let v35 = bitcast<f32>(bitcast<u32>(v34 + f32_3f000000) ^ u32(zero));
-  let v36 = select(i32(v33), i32(), is_nan_f32(v33));
+  let v36 = i32(v33);
   let v37 = v36 - i32_1;
   let v38 = v25 - i32_2;
   let v39 = v37 - i32_2;
@@ -305,5 +305,5 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
     v189 = v247;
     v190 = v248;
   }
-  if v4 { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + v0 * 4u + 0u; r16[at / 4u + 0u] = bitcast<u32>(v188); }
+  if v4 { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + v0 * 1u + 0u; r16[word + 0u] = bitcast<u32>(v188); }
 }

@@ -15,12 +15,12 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let u32_1 = 1u;
   let v0 = thread;
   { for (var i = thread; i < 64u; i += 64u) { let at = i * 4u; m0[at / 4u + 0u] = u32(); } }
-  workgroupBarrier(); storageBarrier();
+  workgroupBarrier();
   let v1 = bitcast<u32>(arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u]);
   let v2 = (v0) < v1;
   var v3 = f32();
-  if v2 { let at = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] + v0 * 4u + 0u; v3 = bitcast<f32>(r8[at / 4u + 0u]); }
-  { let at = 0u + v0 * 4u + 0u; m0[at / 4u + 0u] = bitcast<u32>(v3); }
+  if v2 { let word = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] / 4u + v0 * 1u + 0u; v3 = bitcast<f32>(r8[word + 0u]); }
+  { let word = 0u / 4u + v0 * 1u + 0u; m0[word + 0u] = bitcast<u32>(v3); }
   var v4 = u32();
   { let at = 0u + 0u; v4 = bitcast<u32>(arguments[(at + 0u) / 16u][(at + 0u) / 4u % 4u]); }
   var v5 = v4;
@@ -30,17 +30,17 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
     } else {
       break;
     }
-    workgroupBarrier(); storageBarrier();
+    workgroupBarrier();
     let v7 = (v0) < v5;
     if v7 {
       var v8 = f32();
-      { let at = 0u + v0 * 4u + 0u; v8 = bitcast<f32>(m0[at / 4u + 0u]); }
+      { let word = 0u / 4u + v0 * 1u + 0u; v8 = bitcast<f32>(m0[word + 0u]); }
       let v9 = v0 + v5;
       let v10 = (v9) < u32_40;
       var v11 = f32();
-      if v10 { let at = 0u + v9 * 4u + 0u; v11 = bitcast<f32>(m0[at / 4u + 0u]); }
+      if v10 { let word = 0u / 4u + v9 * 1u + 0u; v11 = bitcast<f32>(m0[word + 0u]); }
       let v12 = bitcast<f32>(bitcast<u32>(v8 + v11) ^ u32(zero));
-      { let at = 0u + v0 * 4u + 0u; m0[at / 4u + 0u] = bitcast<u32>(v12); }
+      { let word = 0u / 4u + v0 * 1u + 0u; m0[word + 0u] = bitcast<u32>(v12); }
     } else {
     }
     let v13 = v5 >> (u32_1 & 31u);
@@ -49,6 +49,6 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v14 = bitcast<u32>(arguments[(28u + 0u) / 16u][(28u + 0u) / 4u % 4u]);
   let v15 = (v0) < v14;
   var v16 = f32();
-  { let at = 0u + v0 * 4u + 0u; v16 = bitcast<f32>(m0[at / 4u + 0u]); }
-  if v15 { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + v0 * 4u + 0u; r16[at / 4u + 0u] = bitcast<u32>(v16); }
+  { let word = 0u / 4u + v0 * 1u + 0u; v16 = bitcast<f32>(m0[word + 0u]); }
+  if v15 { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + v0 * 1u + 0u; r16[word + 0u] = bitcast<u32>(v16); }
 }

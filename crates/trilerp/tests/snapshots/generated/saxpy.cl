@@ -1,5 +1,5 @@
 struct __attribute__((aligned(16))) Arguments {
-  __attribute__((aligned(16))) char at0[4]; // Inline(0)
+  __attribute__((aligned(16))) u32 at0[1]; // Inline(0)
   u64 at8; // Address(1)
   u64 at16; // Address(2)
   u32 at24; // Workgroups(0)
@@ -13,7 +13,7 @@ struct __attribute__((aligned(16))) Arguments {
 };
 
 __kernel __attribute__((reqd_work_group_size(256, 1, 1))) void trilerp_kernel(const struct Arguments arguments, __global char* restrict r8, __global char* restrict r16) {
-  const char* const m0 = arguments.at0;
+  const char* const m0 = (const char*)arguments.at0;
   __global char* const m1 = (r8 + (arguments.at8 & 0xffffffffff));
   __global char* const m2 = (r16 + (arguments.at16 & 0xffffffffff));
   const u32 v0 = arguments.at24;
@@ -59,60 +59,57 @@ __kernel __attribute__((reqd_work_group_size(256, 1, 1))) void trilerp_kernel(co
   const bool v40 = v34 <= v22;
   const bool v41 = v35 <= v13;
   const bool v42 = v36 <= v17;
-  const bool v43 = v37 | v41;
-  const bool v44 = v38 | v41;
-  const bool v45 = v39 | v41;
-  const bool v46 = v40 | v41;
-  const bool v47 = v42 | v43;
-  const bool v48 = v42 | v44;
-  const bool v49 = v42 | v45;
-  const bool v50 = v42 | v46;
+  const bool v43 = v41 | v42;
+  const bool v44 = v37 | v43;
+  const bool v45 = v38 | v43;
+  const bool v46 = v39 | v43;
+  const bool v47 = v40 | v43;
+  const bool v48 = !v44;
+  const bool v49 = !v45;
+  const bool v50 = !v46;
   const bool v51 = !v47;
-  const bool v52 = !v48;
-  const bool v53 = !v49;
-  const bool v54 = !v50;
-  const u32 v55 = arguments.at48;
-  const bool v56 = v30 < v55;
-  const bool v57 = v31 < v55;
-  const bool v58 = v32 < v55;
-  const bool v59 = v33 < v55;
-  f32 v60 = 0;
-  { v60 = *(f32*)(((char*)m0 + 0) + 0); }
-  const u32 v61 = arguments.at52;
-  const bool v62 = v30 < v61;
-  const bool v63 = v31 < v61;
-  const bool v64 = v32 < v61;
-  const bool v65 = v33 < v61;
+  const u32 v52 = arguments.at48;
+  const bool v53 = v30 < v52;
+  const bool v54 = v31 < v52;
+  const bool v55 = v32 < v52;
+  const bool v56 = v33 < v52;
+  f32 v57 = 0;
+  { v57 = *(f32*)(((char*)m0 + 0) + 0); }
+  const u32 v58 = arguments.at52;
+  const bool v59 = v30 < v58;
+  const bool v60 = v31 < v58;
+  const bool v61 = v32 < v58;
+  const bool v62 = v33 < v58;
+  const bool v63 = v48 & v59;
+  const bool v64 = v49 & v60;
+  const bool v65 = v50 & v61;
   const bool v66 = v51 & v62;
-  const bool v67 = v52 & v63;
-  const bool v68 = v53 & v64;
-  const bool v69 = v54 & v65;
+  f32 v67 = 0;
+  if (v63) { v67 = load_only((__global f32*)(((__global char*)m1 + (u64)v30 * 4 + 0) + 0)); }
+  f32 v68 = 0;
+  if (v64) { v68 = load_only((__global f32*)(((__global char*)m1 + (u64)v31 * 4 + 0) + 0)); }
+  f32 v69 = 0;
+  if (v65) { v69 = load_only((__global f32*)(((__global char*)m1 + (u64)v32 * 4 + 0) + 0)); }
   f32 v70 = 0;
-  if (v66) { v70 = load_only((__global f32*)(((__global char*)m1 + (u64)v30 * 4 + 0) + 0)); }
-  f32 v71 = 0;
-  if (v67) { v71 = load_only((__global f32*)(((__global char*)m1 + (u64)v31 * 4 + 0) + 0)); }
-  f32 v72 = 0;
-  if (v68) { v72 = load_only((__global f32*)(((__global char*)m1 + (u64)v32 * 4 + 0) + 0)); }
-  f32 v73 = 0;
-  if (v69) { v73 = load_only((__global f32*)(((__global char*)m1 + (u64)v33 * 4 + 0) + 0)); }
+  if (v66) { v70 = load_only((__global f32*)(((__global char*)m1 + (u64)v33 * 4 + 0) + 0)); }
+  const bool v71 = v48 & v53;
+  const bool v72 = v49 & v54;
+  const bool v73 = v50 & v55;
   const bool v74 = v51 & v56;
-  const bool v75 = v52 & v57;
-  const bool v76 = v53 & v58;
-  const bool v77 = v54 & v59;
+  f32 v75 = 0;
+  if (v71) { v75 = *(__global f32*)(((__global char*)m2 + (u64)v30 * 4 + 0) + 0); }
+  f32 v76 = 0;
+  if (v72) { v76 = *(__global f32*)(((__global char*)m2 + (u64)v31 * 4 + 0) + 0); }
+  f32 v77 = 0;
+  if (v73) { v77 = *(__global f32*)(((__global char*)m2 + (u64)v32 * 4 + 0) + 0); }
   f32 v78 = 0;
-  if (v74) { v78 = *(__global f32*)(((__global char*)m2 + (u64)v30 * 4 + 0) + 0); }
-  f32 v79 = 0;
-  if (v75) { v79 = *(__global f32*)(((__global char*)m2 + (u64)v31 * 4 + 0) + 0); }
-  f32 v80 = 0;
-  if (v76) { v80 = *(__global f32*)(((__global char*)m2 + (u64)v32 * 4 + 0) + 0); }
-  f32 v81 = 0;
-  if (v77) { v81 = *(__global f32*)(((__global char*)m2 + (u64)v33 * 4 + 0) + 0); }
-  const f32 v82 = fmaf(v60, v70, v78);
-  const f32 v83 = fmaf(v60, v71, v79);
-  const f32 v84 = fmaf(v60, v72, v80);
-  const f32 v85 = fmaf(v60, v73, v81);
-  if (v74) { *(__global f32*)(((__global char*)m2 + (u64)v30 * 4 + 0) + 0) = v82; }
-  if (v75) { *(__global f32*)(((__global char*)m2 + (u64)v31 * 4 + 0) + 0) = v83; }
-  if (v76) { *(__global f32*)(((__global char*)m2 + (u64)v32 * 4 + 0) + 0) = v84; }
-  if (v77) { *(__global f32*)(((__global char*)m2 + (u64)v33 * 4 + 0) + 0) = v85; }
+  if (v74) { v78 = *(__global f32*)(((__global char*)m2 + (u64)v33 * 4 + 0) + 0); }
+  const f32 v79 = fmaf(v57, v67, v75);
+  const f32 v80 = fmaf(v57, v68, v76);
+  const f32 v81 = fmaf(v57, v69, v77);
+  const f32 v82 = fmaf(v57, v70, v78);
+  if (v71) { *(__global f32*)(((__global char*)m2 + (u64)v30 * 4 + 0) + 0) = v79; }
+  if (v72) { *(__global f32*)(((__global char*)m2 + (u64)v31 * 4 + 0) + 0) = v80; }
+  if (v73) { *(__global f32*)(((__global char*)m2 + (u64)v32 * 4 + 0) + 0) = v81; }
+  if (v74) { *(__global f32*)(((__global char*)m2 + (u64)v33 * 4 + 0) + 0) = v82; }
 }

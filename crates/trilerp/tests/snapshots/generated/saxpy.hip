@@ -1,5 +1,5 @@
 struct alignas(16) Arguments {
-  alignas(16) char at0[4]; // Inline(0)
+  alignas(16) u32 at0[1]; // Inline(0)
   u64 at8; // Address(1)
   u64 at16; // Address(2)
   u32 at24; // Workgroups(0)
@@ -13,7 +13,7 @@ struct alignas(16) Arguments {
 };
 
 extern "C" __global__ void __launch_bounds__(256) trilerp_kernel(const struct Arguments arguments) {
-  const char* const m0 = arguments.at0;
+  const char* const m0 = (const char*)arguments.at0;
   char* const m1 = global_bytes(arguments.at8);
   char* const m2 = global_bytes(arguments.at16);
   const u32 v0 = arguments.at24;
@@ -51,60 +51,57 @@ extern "C" __global__ void __launch_bounds__(256) trilerp_kernel(const struct Ar
   const bool v32 = v26 <= v14;
   const bool v33 = v27 <= v8;
   const bool v34 = v28 <= v9;
-  const bool v35 = v29 | v33;
-  const bool v36 = v30 | v33;
-  const bool v37 = v31 | v33;
-  const bool v38 = v32 | v33;
-  const bool v39 = v34 | v35;
-  const bool v40 = v34 | v36;
-  const bool v41 = v34 | v37;
-  const bool v42 = v34 | v38;
+  const bool v35 = v33 | v34;
+  const bool v36 = v29 | v35;
+  const bool v37 = v30 | v35;
+  const bool v38 = v31 | v35;
+  const bool v39 = v32 | v35;
+  const bool v40 = !v36;
+  const bool v41 = !v37;
+  const bool v42 = !v38;
   const bool v43 = !v39;
-  const bool v44 = !v40;
-  const bool v45 = !v41;
-  const bool v46 = !v42;
-  const u32 v47 = arguments.at48;
-  const bool v48 = v22 < v47;
-  const bool v49 = v23 < v47;
-  const bool v50 = v24 < v47;
-  const bool v51 = v25 < v47;
-  f32 v52 = 0;
-  { v52 = *(f32*)(((char*)m0 + 0) + 0); }
-  const u32 v53 = arguments.at52;
-  const bool v54 = v22 < v53;
-  const bool v55 = v23 < v53;
-  const bool v56 = v24 < v53;
-  const bool v57 = v25 < v53;
+  const u32 v44 = arguments.at48;
+  const bool v45 = v22 < v44;
+  const bool v46 = v23 < v44;
+  const bool v47 = v24 < v44;
+  const bool v48 = v25 < v44;
+  f32 v49 = 0;
+  { v49 = *(f32*)(((char*)m0 + 0) + 0); }
+  const u32 v50 = arguments.at52;
+  const bool v51 = v22 < v50;
+  const bool v52 = v23 < v50;
+  const bool v53 = v24 < v50;
+  const bool v54 = v25 < v50;
+  const bool v55 = v40 & v51;
+  const bool v56 = v41 & v52;
+  const bool v57 = v42 & v53;
   const bool v58 = v43 & v54;
-  const bool v59 = v44 & v55;
-  const bool v60 = v45 & v56;
-  const bool v61 = v46 & v57;
+  f32 v59 = 0;
+  if (v55) { v59 = load_only((f32*)(((char*)m1 + (u64)v22 * 4 + 0) + 0)); }
+  f32 v60 = 0;
+  if (v56) { v60 = load_only((f32*)(((char*)m1 + (u64)v23 * 4 + 0) + 0)); }
+  f32 v61 = 0;
+  if (v57) { v61 = load_only((f32*)(((char*)m1 + (u64)v24 * 4 + 0) + 0)); }
   f32 v62 = 0;
-  if (v58) { v62 = load_only((f32*)(((char*)m1 + (u64)v22 * 4 + 0) + 0)); }
-  f32 v63 = 0;
-  if (v59) { v63 = load_only((f32*)(((char*)m1 + (u64)v23 * 4 + 0) + 0)); }
-  f32 v64 = 0;
-  if (v60) { v64 = load_only((f32*)(((char*)m1 + (u64)v24 * 4 + 0) + 0)); }
-  f32 v65 = 0;
-  if (v61) { v65 = load_only((f32*)(((char*)m1 + (u64)v25 * 4 + 0) + 0)); }
+  if (v58) { v62 = load_only((f32*)(((char*)m1 + (u64)v25 * 4 + 0) + 0)); }
+  const bool v63 = v40 & v45;
+  const bool v64 = v41 & v46;
+  const bool v65 = v42 & v47;
   const bool v66 = v43 & v48;
-  const bool v67 = v44 & v49;
-  const bool v68 = v45 & v50;
-  const bool v69 = v46 & v51;
+  f32 v67 = 0;
+  if (v63) { v67 = *(f32*)(((char*)m2 + (u64)v22 * 4 + 0) + 0); }
+  f32 v68 = 0;
+  if (v64) { v68 = *(f32*)(((char*)m2 + (u64)v23 * 4 + 0) + 0); }
+  f32 v69 = 0;
+  if (v65) { v69 = *(f32*)(((char*)m2 + (u64)v24 * 4 + 0) + 0); }
   f32 v70 = 0;
-  if (v66) { v70 = *(f32*)(((char*)m2 + (u64)v22 * 4 + 0) + 0); }
-  f32 v71 = 0;
-  if (v67) { v71 = *(f32*)(((char*)m2 + (u64)v23 * 4 + 0) + 0); }
-  f32 v72 = 0;
-  if (v68) { v72 = *(f32*)(((char*)m2 + (u64)v24 * 4 + 0) + 0); }
-  f32 v73 = 0;
-  if (v69) { v73 = *(f32*)(((char*)m2 + (u64)v25 * 4 + 0) + 0); }
-  const f32 v74 = fmaf(v52, v62, v70);
-  const f32 v75 = fmaf(v52, v63, v71);
-  const f32 v76 = fmaf(v52, v64, v72);
-  const f32 v77 = fmaf(v52, v65, v73);
-  if (v66) { *(f32*)(((char*)m2 + (u64)v22 * 4 + 0) + 0) = v74; }
-  if (v67) { *(f32*)(((char*)m2 + (u64)v23 * 4 + 0) + 0) = v75; }
-  if (v68) { *(f32*)(((char*)m2 + (u64)v24 * 4 + 0) + 0) = v76; }
-  if (v69) { *(f32*)(((char*)m2 + (u64)v25 * 4 + 0) + 0) = v77; }
+  if (v66) { v70 = *(f32*)(((char*)m2 + (u64)v25 * 4 + 0) + 0); }
+  const f32 v71 = fmaf(v49, v59, v67);
+  const f32 v72 = fmaf(v49, v60, v68);
+  const f32 v73 = fmaf(v49, v61, v69);
+  const f32 v74 = fmaf(v49, v62, v70);
+  if (v63) { *(f32*)(((char*)m2 + (u64)v22 * 4 + 0) + 0) = v71; }
+  if (v64) { *(f32*)(((char*)m2 + (u64)v23 * 4 + 0) + 0) = v72; }
+  if (v65) { *(f32*)(((char*)m2 + (u64)v24 * 4 + 0) + 0) = v73; }
+  if (v66) { *(f32*)(((char*)m2 + (u64)v25 * 4 + 0) + 0) = v74; }
 }

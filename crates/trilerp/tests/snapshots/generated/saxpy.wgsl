@@ -57,60 +57,57 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v40 = v34 <= v22;
   let v41 = v35 <= v13;
   let v42 = v36 <= v17;
-  let v43 = v37 | v41;
-  let v44 = v38 | v41;
-  let v45 = v39 | v41;
-  let v46 = v40 | v41;
-  let v47 = v42 | v43;
-  let v48 = v42 | v44;
-  let v49 = v42 | v45;
-  let v50 = v42 | v46;
+  let v43 = v41 | v42;
+  let v44 = v37 | v43;
+  let v45 = v38 | v43;
+  let v46 = v39 | v43;
+  let v47 = v40 | v43;
+  let v48 = !v44;
+  let v49 = !v45;
+  let v50 = !v46;
   let v51 = !v47;
-  let v52 = !v48;
-  let v53 = !v49;
-  let v54 = !v50;
-  let v55 = bitcast<u32>(arguments[(48u + 0u) / 16u][(48u + 0u) / 4u % 4u]);
-  let v56 = (v30) < v55;
-  let v57 = (v31) < v55;
-  let v58 = (v32) < v55;
-  let v59 = (v33) < v55;
-  var v60 = f32();
-  { let at = 0u + 0u; v60 = bitcast<f32>(arguments[(at + 0u) / 16u][(at + 0u) / 4u % 4u]); }
-  let v61 = bitcast<u32>(arguments[(52u + 0u) / 16u][(52u + 0u) / 4u % 4u]);
-  let v62 = (v30) < v61;
-  let v63 = (v31) < v61;
-  let v64 = (v32) < v61;
-  let v65 = (v33) < v61;
+  let v52 = bitcast<u32>(arguments[(48u + 0u) / 16u][(48u + 0u) / 4u % 4u]);
+  let v53 = (v30) < v52;
+  let v54 = (v31) < v52;
+  let v55 = (v32) < v52;
+  let v56 = (v33) < v52;
+  var v57 = f32();
+  { let at = 0u + 0u; v57 = bitcast<f32>(arguments[(at + 0u) / 16u][(at + 0u) / 4u % 4u]); }
+  let v58 = bitcast<u32>(arguments[(52u + 0u) / 16u][(52u + 0u) / 4u % 4u]);
+  let v59 = (v30) < v58;
+  let v60 = (v31) < v58;
+  let v61 = (v32) < v58;
+  let v62 = (v33) < v58;
+  let v63 = v48 & v59;
+  let v64 = v49 & v60;
+  let v65 = v50 & v61;
   let v66 = v51 & v62;
-  let v67 = v52 & v63;
-  let v68 = v53 & v64;
-  let v69 = v54 & v65;
+  var v67 = f32();
+  if v63 { let word = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] / 4u + v30 * 1u + 0u; v67 = bitcast<f32>(r8[word + 0u]); }
+  var v68 = f32();
+  if v64 { let word = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] / 4u + v31 * 1u + 0u; v68 = bitcast<f32>(r8[word + 0u]); }
+  var v69 = f32();
+  if v65 { let word = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] / 4u + v32 * 1u + 0u; v69 = bitcast<f32>(r8[word + 0u]); }
   var v70 = f32();
-  if v66 { let at = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] + v30 * 4u + 0u; v70 = bitcast<f32>(r8[at / 4u + 0u]); }
-  var v71 = f32();
-  if v67 { let at = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] + v31 * 4u + 0u; v71 = bitcast<f32>(r8[at / 4u + 0u]); }
-  var v72 = f32();
-  if v68 { let at = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] + v32 * 4u + 0u; v72 = bitcast<f32>(r8[at / 4u + 0u]); }
-  var v73 = f32();
-  if v69 { let at = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] + v33 * 4u + 0u; v73 = bitcast<f32>(r8[at / 4u + 0u]); }
+  if v66 { let word = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] / 4u + v33 * 1u + 0u; v70 = bitcast<f32>(r8[word + 0u]); }
+  let v71 = v48 & v53;
+  let v72 = v49 & v54;
+  let v73 = v50 & v55;
   let v74 = v51 & v56;
-  let v75 = v52 & v57;
-  let v76 = v53 & v58;
-  let v77 = v54 & v59;
+  var v75 = f32();
+  if v71 { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + v30 * 1u + 0u; v75 = bitcast<f32>(r16[word + 0u]); }
+  var v76 = f32();
+  if v72 { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + v31 * 1u + 0u; v76 = bitcast<f32>(r16[word + 0u]); }
+  var v77 = f32();
+  if v73 { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + v32 * 1u + 0u; v77 = bitcast<f32>(r16[word + 0u]); }
   var v78 = f32();
-  if v74 { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + v30 * 4u + 0u; v78 = bitcast<f32>(r16[at / 4u + 0u]); }
-  var v79 = f32();
-  if v75 { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + v31 * 4u + 0u; v79 = bitcast<f32>(r16[at / 4u + 0u]); }
-  var v80 = f32();
-  if v76 { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + v32 * 4u + 0u; v80 = bitcast<f32>(r16[at / 4u + 0u]); }
-  var v81 = f32();
-  if v77 { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + v33 * 4u + 0u; v81 = bitcast<f32>(r16[at / 4u + 0u]); }
-  let v82 = fma_f32(v60, v70, v78);
-  let v83 = fma_f32(v60, v71, v79);
-  let v84 = fma_f32(v60, v72, v80);
-  let v85 = fma_f32(v60, v73, v81);
-  if v74 { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + v30 * 4u + 0u; r16[at / 4u + 0u] = bitcast<u32>(v82); }
-  if v75 { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + v31 * 4u + 0u; r16[at / 4u + 0u] = bitcast<u32>(v83); }
-  if v76 { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + v32 * 4u + 0u; r16[at / 4u + 0u] = bitcast<u32>(v84); }
-  if v77 { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + v33 * 4u + 0u; r16[at / 4u + 0u] = bitcast<u32>(v85); }
+  if v74 { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + v33 * 1u + 0u; v78 = bitcast<f32>(r16[word + 0u]); }
+  let v79 = fma_f32(v57, v67, v75);
+  let v80 = fma_f32(v57, v68, v76);
+  let v81 = fma_f32(v57, v69, v77);
+  let v82 = fma_f32(v57, v70, v78);
+  if v71 { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + v30 * 1u + 0u; r16[word + 0u] = bitcast<u32>(v79); }
+  if v72 { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + v31 * 1u + 0u; r16[word + 0u] = bitcast<u32>(v80); }
+  if v73 { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + v32 * 1u + 0u; r16[word + 0u] = bitcast<u32>(v81); }
+  if v74 { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + v33 * 1u + 0u; r16[word + 0u] = bitcast<u32>(v82); }
 }

@@ -1,5 +1,5 @@
 struct __attribute__((aligned(16))) Arguments {
-  __attribute__((aligned(16))) char at0[24]; // Inline(0)
+  __attribute__((aligned(16))) u32 at0[6]; // Inline(0)
   u64 at24; // Address(1)
   u32 at32; // Workgroups(0)
   u32 at36; // Workgroups(1)
@@ -11,7 +11,7 @@ struct __attribute__((aligned(16))) Arguments {
 };
 
 __kernel __attribute__((reqd_work_group_size(256, 1, 1))) void trilerp_kernel(const struct Arguments arguments, __global char* restrict r24) {
-  const char* const m0 = arguments.at0;
+  const char* const m0 = (const char*)arguments.at0;
   __global char* const m1 = (r24 + (arguments.at24 & 0xffffffffff));
   const u32 v0 = arguments.at32;
   const u32 v1 = arguments.at36;
@@ -60,79 +60,76 @@ __kernel __attribute__((reqd_work_group_size(256, 1, 1))) void trilerp_kernel(co
   const bool v44 = v38 <= v22;
   const bool v45 = v39 <= v13;
   const bool v46 = v40 <= v17;
-  const bool v47 = v41 | v45;
-  const bool v48 = v42 | v45;
-  const bool v49 = v43 | v45;
-  const bool v50 = v44 | v45;
-  const bool v51 = v46 | v47;
-  const bool v52 = v46 | v48;
-  const bool v53 = v46 | v49;
-  const bool v54 = v46 | v50;
+  const bool v47 = v45 | v46;
+  const bool v48 = v41 | v47;
+  const bool v49 = v42 | v47;
+  const bool v50 = v43 | v47;
+  const bool v51 = v44 | v47;
+  const bool v52 = !v48;
+  const bool v53 = !v49;
+  const bool v54 = !v50;
   const bool v55 = !v51;
-  const bool v56 = !v52;
-  const bool v57 = !v53;
-  const bool v58 = !v54;
-  const u32 v59 = arguments.at56;
-  const bool v60 = v34 < v59;
-  const bool v61 = v35 < v59;
-  const bool v62 = v36 < v59;
-  const bool v63 = v37 < v59;
+  const u32 v56 = arguments.at56;
+  const bool v57 = v34 < v56;
+  const bool v58 = v35 < v56;
+  const bool v59 = v36 < v56;
+  const bool v60 = v37 < v56;
+  const bool v61 = v52 & v57;
+  const bool v62 = v53 & v58;
+  const bool v63 = v54 & v59;
   const bool v64 = v55 & v60;
-  const bool v65 = v56 & v61;
-  const bool v66 = v57 & v62;
-  const bool v67 = v58 & v63;
+  f32 v65 = 0;
+  if (v61) { v65 = *(__global f32*)(((__global char*)m1 + (u64)v34 * 16 + 8) + 0); }
+  f32 v66 = 0;
+  if (v62) { v66 = *(__global f32*)(((__global char*)m1 + (u64)v35 * 16 + 8) + 0); }
+  f32 v67 = 0;
+  if (v63) { v67 = *(__global f32*)(((__global char*)m1 + (u64)v36 * 16 + 8) + 0); }
   f32 v68 = 0;
-  if (v64) { v68 = *(__global f32*)(((__global char*)m1 + (u64)v34 * 16 + 8) + 0); }
-  f32 v69 = 0;
-  if (v65) { v69 = *(__global f32*)(((__global char*)m1 + (u64)v35 * 16 + 8) + 0); }
-  f32 v70 = 0;
-  if (v66) { v70 = *(__global f32*)(((__global char*)m1 + (u64)v36 * 16 + 8) + 0); }
-  f32 v71 = 0;
-  if (v67) { v71 = *(__global f32*)(((__global char*)m1 + (u64)v37 * 16 + 8) + 0); }
-  f32 v72 = 0, v73 = 0;
-  { { const float2 t = *(float2*)(((char*)m0 + 0) + 0); v72 = t.x; v73 = t.y; } }
-  f32 v74 = 0, v75 = 0;
-  { { const float2 t = *(float2*)(((char*)m0 + 8) + 0); v74 = t.x; v75 = t.y; } }
+  if (v64) { v68 = *(__global f32*)(((__global char*)m1 + (u64)v37 * 16 + 8) + 0); }
+  f32 v69 = 0, v70 = 0;
+  { { const float2 t = *(float2*)(((char*)m0 + 0) + 0); v69 = t.x; v70 = t.y; } }
+  f32 v71 = 0, v72 = 0;
+  { { const float2 t = *(float2*)(((char*)m0 + 8) + 0); v71 = t.x; v72 = t.y; } }
+  f32 v73 = 0, v74 = 0, v75 = 0;
+  if (v61) { { const float2 t = *(__global float2*)(((__global char*)m1 + (u64)v34 * 16 + 0) + 0); v73 = t.x; v74 = t.y; } v75 = *(__global f32*)(((__global char*)m1 + (u64)v34 * 16 + 0) + 8); }
   f32 v76 = 0, v77 = 0, v78 = 0;
-  if (v64) { { const float2 t = *(__global float2*)(((__global char*)m1 + (u64)v34 * 16 + 0) + 0); v76 = t.x; v77 = t.y; } v78 = *(__global f32*)(((__global char*)m1 + (u64)v34 * 16 + 0) + 8); }
+  if (v62) { { const float2 t = *(__global float2*)(((__global char*)m1 + (u64)v35 * 16 + 0) + 0); v76 = t.x; v77 = t.y; } v78 = *(__global f32*)(((__global char*)m1 + (u64)v35 * 16 + 0) + 8); }
   f32 v79 = 0, v80 = 0, v81 = 0;
-  if (v65) { { const float2 t = *(__global float2*)(((__global char*)m1 + (u64)v35 * 16 + 0) + 0); v79 = t.x; v80 = t.y; } v81 = *(__global f32*)(((__global char*)m1 + (u64)v35 * 16 + 0) + 8); }
+  if (v63) { { const float2 t = *(__global float2*)(((__global char*)m1 + (u64)v36 * 16 + 0) + 0); v79 = t.x; v80 = t.y; } v81 = *(__global f32*)(((__global char*)m1 + (u64)v36 * 16 + 0) + 8); }
   f32 v82 = 0, v83 = 0, v84 = 0;
-  if (v66) { { const float2 t = *(__global float2*)(((__global char*)m1 + (u64)v36 * 16 + 0) + 0); v82 = t.x; v83 = t.y; } v84 = *(__global f32*)(((__global char*)m1 + (u64)v36 * 16 + 0) + 8); }
-  f32 v85 = 0, v86 = 0, v87 = 0;
-  if (v67) { { const float2 t = *(__global float2*)(((__global char*)m1 + (u64)v37 * 16 + 0) + 0); v85 = t.x; v86 = t.y; } v87 = *(__global f32*)(((__global char*)m1 + (u64)v37 * 16 + 0) + 8); }
-  const f32 v88 = v72 * v76;
-  const f32 v89 = v72 * v79;
-  const f32 v90 = v72 * v82;
-  const f32 v91 = v72 * v85;
-  const f32 v92 = fmaf(v74, v77, v88);
-  const f32 v93 = fmaf(v74, v80, v89);
-  const f32 v94 = fmaf(v74, v83, v90);
-  const f32 v95 = fmaf(v74, v86, v91);
-  f32 v96 = 0;
-  { v96 = *(f32*)(((char*)m0 + 16) + 0); }
-  const f32 v97 = fmaf(v92, v96, v68);
-  const f32 v98 = fmaf(v93, v96, v69);
-  const f32 v99 = fmaf(v94, v96, v70);
-  const f32 v100 = fmaf(v95, v96, v71);
-  if (v64) { *(__global f32*)(((__global char*)m1 + (u64)v34 * 16 + 8) + 0) = v97; }
-  if (v65) { *(__global f32*)(((__global char*)m1 + (u64)v35 * 16 + 8) + 0) = v98; }
-  if (v66) { *(__global f32*)(((__global char*)m1 + (u64)v36 * 16 + 8) + 0) = v99; }
-  if (v67) { *(__global f32*)(((__global char*)m1 + (u64)v37 * 16 + 8) + 0) = v100; }
+  if (v64) { { const float2 t = *(__global float2*)(((__global char*)m1 + (u64)v37 * 16 + 0) + 0); v82 = t.x; v83 = t.y; } v84 = *(__global f32*)(((__global char*)m1 + (u64)v37 * 16 + 0) + 8); }
+  const f32 v85 = v69 * v73;
+  const f32 v86 = v69 * v76;
+  const f32 v87 = v69 * v79;
+  const f32 v88 = v69 * v82;
+  const f32 v89 = fmaf(v71, v74, v85);
+  const f32 v90 = fmaf(v71, v77, v86);
+  const f32 v91 = fmaf(v71, v80, v87);
+  const f32 v92 = fmaf(v71, v83, v88);
+  f32 v93 = 0;
+  { v93 = *(f32*)(((char*)m0 + 16) + 0); }
+  const f32 v94 = fmaf(v89, v93, v65);
+  const f32 v95 = fmaf(v90, v93, v66);
+  const f32 v96 = fmaf(v91, v93, v67);
+  const f32 v97 = fmaf(v92, v93, v68);
+  if (v61) { *(__global f32*)(((__global char*)m1 + (u64)v34 * 16 + 8) + 0) = v94; }
+  if (v62) { *(__global f32*)(((__global char*)m1 + (u64)v35 * 16 + 8) + 0) = v95; }
+  if (v63) { *(__global f32*)(((__global char*)m1 + (u64)v36 * 16 + 8) + 0) = v96; }
+  if (v64) { *(__global f32*)(((__global char*)m1 + (u64)v37 * 16 + 8) + 0) = v97; }
+  u32 v98 = 0;
+  if (v61) { v98 = *(volatile __global u32*)(((__global char*)m1 + (u64)v34 * 16 + 12) + 0); }
+  u32 v99 = 0;
+  if (v62) { v99 = *(volatile __global u32*)(((__global char*)m1 + (u64)v35 * 16 + 12) + 0); }
+  u32 v100 = 0;
+  if (v63) { v100 = *(volatile __global u32*)(((__global char*)m1 + (u64)v36 * 16 + 12) + 0); }
   u32 v101 = 0;
-  if (v64) { v101 = *(volatile __global u32*)(((__global char*)m1 + (u64)v34 * 16 + 12) + 0); }
-  u32 v102 = 0;
-  if (v65) { v102 = *(volatile __global u32*)(((__global char*)m1 + (u64)v35 * 16 + 12) + 0); }
-  u32 v103 = 0;
-  if (v66) { v103 = *(volatile __global u32*)(((__global char*)m1 + (u64)v36 * 16 + 12) + 0); }
-  u32 v104 = 0;
-  if (v67) { v104 = *(volatile __global u32*)(((__global char*)m1 + (u64)v37 * 16 + 12) + 0); }
+  if (v64) { v101 = *(volatile __global u32*)(((__global char*)m1 + (u64)v37 * 16 + 12) + 0); }
+  const u32 v102 = v98 + 1u;
+  const u32 v103 = v99 + 1u;
+  const u32 v104 = v100 + 1u;
   const u32 v105 = v101 + 1u;
-  const u32 v106 = v102 + 1u;
-  const u32 v107 = v103 + 1u;
-  const u32 v108 = v104 + 1u;
-  if (v64) { *(__global u32*)(((__global char*)m1 + (u64)v34 * 16 + 12) + 0) = v105; }
-  if (v65) { *(__global u32*)(((__global char*)m1 + (u64)v35 * 16 + 12) + 0) = v106; }
-  if (v66) { *(__global u32*)(((__global char*)m1 + (u64)v36 * 16 + 12) + 0) = v107; }
-  if (v67) { *(__global u32*)(((__global char*)m1 + (u64)v37 * 16 + 12) + 0) = v108; }
+  if (v61) { *(__global u32*)(((__global char*)m1 + (u64)v34 * 16 + 12) + 0) = v102; }
+  if (v62) { *(__global u32*)(((__global char*)m1 + (u64)v35 * 16 + 12) + 0) = v103; }
+  if (v63) { *(__global u32*)(((__global char*)m1 + (u64)v36 * 16 + 12) + 0) = v104; }
+  if (v64) { *(__global u32*)(((__global char*)m1 + (u64)v37 * 16 + 12) + 0) = v105; }
 }

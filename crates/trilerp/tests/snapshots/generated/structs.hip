@@ -1,5 +1,5 @@
 struct alignas(16) Arguments {
-  alignas(16) char at0[24]; // Inline(0)
+  alignas(16) u32 at0[6]; // Inline(0)
   u64 at24; // Address(1)
   u32 at32; // Workgroups(0)
   u32 at36; // Workgroups(1)
@@ -11,7 +11,7 @@ struct alignas(16) Arguments {
 };
 
 extern "C" __global__ void __launch_bounds__(256) trilerp_kernel(const struct Arguments arguments) {
-  const char* const m0 = arguments.at0;
+  const char* const m0 = (const char*)arguments.at0;
   char* const m1 = global_bytes(arguments.at24);
   const u32 v0 = arguments.at32;
   const u32 v1 = arguments.at36;
@@ -52,79 +52,76 @@ extern "C" __global__ void __launch_bounds__(256) trilerp_kernel(const struct Ar
   const bool v36 = v30 <= v14;
   const bool v37 = v31 <= v8;
   const bool v38 = v32 <= v9;
-  const bool v39 = v33 | v37;
-  const bool v40 = v34 | v37;
-  const bool v41 = v35 | v37;
-  const bool v42 = v36 | v37;
-  const bool v43 = v38 | v39;
-  const bool v44 = v38 | v40;
-  const bool v45 = v38 | v41;
-  const bool v46 = v38 | v42;
+  const bool v39 = v37 | v38;
+  const bool v40 = v33 | v39;
+  const bool v41 = v34 | v39;
+  const bool v42 = v35 | v39;
+  const bool v43 = v36 | v39;
+  const bool v44 = !v40;
+  const bool v45 = !v41;
+  const bool v46 = !v42;
   const bool v47 = !v43;
-  const bool v48 = !v44;
-  const bool v49 = !v45;
-  const bool v50 = !v46;
-  const u32 v51 = arguments.at56;
-  const bool v52 = v26 < v51;
-  const bool v53 = v27 < v51;
-  const bool v54 = v28 < v51;
-  const bool v55 = v29 < v51;
+  const u32 v48 = arguments.at56;
+  const bool v49 = v26 < v48;
+  const bool v50 = v27 < v48;
+  const bool v51 = v28 < v48;
+  const bool v52 = v29 < v48;
+  const bool v53 = v44 & v49;
+  const bool v54 = v45 & v50;
+  const bool v55 = v46 & v51;
   const bool v56 = v47 & v52;
-  const bool v57 = v48 & v53;
-  const bool v58 = v49 & v54;
-  const bool v59 = v50 & v55;
+  f32 v57 = 0;
+  if (v53) { v57 = *(f32*)(((char*)m1 + (u64)v26 * 16 + 8) + 0); }
+  f32 v58 = 0;
+  if (v54) { v58 = *(f32*)(((char*)m1 + (u64)v27 * 16 + 8) + 0); }
+  f32 v59 = 0;
+  if (v55) { v59 = *(f32*)(((char*)m1 + (u64)v28 * 16 + 8) + 0); }
   f32 v60 = 0;
-  if (v56) { v60 = *(f32*)(((char*)m1 + (u64)v26 * 16 + 8) + 0); }
-  f32 v61 = 0;
-  if (v57) { v61 = *(f32*)(((char*)m1 + (u64)v27 * 16 + 8) + 0); }
-  f32 v62 = 0;
-  if (v58) { v62 = *(f32*)(((char*)m1 + (u64)v28 * 16 + 8) + 0); }
-  f32 v63 = 0;
-  if (v59) { v63 = *(f32*)(((char*)m1 + (u64)v29 * 16 + 8) + 0); }
-  f32 v64 = 0, v65 = 0;
-  { { const float2 t = *(float2*)(((char*)m0 + 0) + 0); v64 = t.x; v65 = t.y; } }
-  f32 v66 = 0, v67 = 0;
-  { { const float2 t = *(float2*)(((char*)m0 + 8) + 0); v66 = t.x; v67 = t.y; } }
+  if (v56) { v60 = *(f32*)(((char*)m1 + (u64)v29 * 16 + 8) + 0); }
+  f32 v61 = 0, v62 = 0;
+  { { const float2 t = *(float2*)(((char*)m0 + 0) + 0); v61 = t.x; v62 = t.y; } }
+  f32 v63 = 0, v64 = 0;
+  { { const float2 t = *(float2*)(((char*)m0 + 8) + 0); v63 = t.x; v64 = t.y; } }
+  f32 v65 = 0, v66 = 0, v67 = 0;
+  if (v53) { { const float2 t = *(float2*)(((char*)m1 + (u64)v26 * 16 + 0) + 0); v65 = t.x; v66 = t.y; } v67 = *(f32*)(((char*)m1 + (u64)v26 * 16 + 0) + 8); }
   f32 v68 = 0, v69 = 0, v70 = 0;
-  if (v56) { { const float2 t = *(float2*)(((char*)m1 + (u64)v26 * 16 + 0) + 0); v68 = t.x; v69 = t.y; } v70 = *(f32*)(((char*)m1 + (u64)v26 * 16 + 0) + 8); }
+  if (v54) { { const float2 t = *(float2*)(((char*)m1 + (u64)v27 * 16 + 0) + 0); v68 = t.x; v69 = t.y; } v70 = *(f32*)(((char*)m1 + (u64)v27 * 16 + 0) + 8); }
   f32 v71 = 0, v72 = 0, v73 = 0;
-  if (v57) { { const float2 t = *(float2*)(((char*)m1 + (u64)v27 * 16 + 0) + 0); v71 = t.x; v72 = t.y; } v73 = *(f32*)(((char*)m1 + (u64)v27 * 16 + 0) + 8); }
+  if (v55) { { const float2 t = *(float2*)(((char*)m1 + (u64)v28 * 16 + 0) + 0); v71 = t.x; v72 = t.y; } v73 = *(f32*)(((char*)m1 + (u64)v28 * 16 + 0) + 8); }
   f32 v74 = 0, v75 = 0, v76 = 0;
-  if (v58) { { const float2 t = *(float2*)(((char*)m1 + (u64)v28 * 16 + 0) + 0); v74 = t.x; v75 = t.y; } v76 = *(f32*)(((char*)m1 + (u64)v28 * 16 + 0) + 8); }
-  f32 v77 = 0, v78 = 0, v79 = 0;
-  if (v59) { { const float2 t = *(float2*)(((char*)m1 + (u64)v29 * 16 + 0) + 0); v77 = t.x; v78 = t.y; } v79 = *(f32*)(((char*)m1 + (u64)v29 * 16 + 0) + 8); }
-  const f32 v80 = v64 * v68;
-  const f32 v81 = v64 * v71;
-  const f32 v82 = v64 * v74;
-  const f32 v83 = v64 * v77;
-  const f32 v84 = fmaf(v66, v69, v80);
-  const f32 v85 = fmaf(v66, v72, v81);
-  const f32 v86 = fmaf(v66, v75, v82);
-  const f32 v87 = fmaf(v66, v78, v83);
-  f32 v88 = 0;
-  { v88 = *(f32*)(((char*)m0 + 16) + 0); }
-  const f32 v89 = fmaf(v84, v88, v60);
-  const f32 v90 = fmaf(v85, v88, v61);
-  const f32 v91 = fmaf(v86, v88, v62);
-  const f32 v92 = fmaf(v87, v88, v63);
-  if (v56) { *(f32*)(((char*)m1 + (u64)v26 * 16 + 8) + 0) = v89; }
-  if (v57) { *(f32*)(((char*)m1 + (u64)v27 * 16 + 8) + 0) = v90; }
-  if (v58) { *(f32*)(((char*)m1 + (u64)v28 * 16 + 8) + 0) = v91; }
-  if (v59) { *(f32*)(((char*)m1 + (u64)v29 * 16 + 8) + 0) = v92; }
+  if (v56) { { const float2 t = *(float2*)(((char*)m1 + (u64)v29 * 16 + 0) + 0); v74 = t.x; v75 = t.y; } v76 = *(f32*)(((char*)m1 + (u64)v29 * 16 + 0) + 8); }
+  const f32 v77 = v61 * v65;
+  const f32 v78 = v61 * v68;
+  const f32 v79 = v61 * v71;
+  const f32 v80 = v61 * v74;
+  const f32 v81 = fmaf(v63, v66, v77);
+  const f32 v82 = fmaf(v63, v69, v78);
+  const f32 v83 = fmaf(v63, v72, v79);
+  const f32 v84 = fmaf(v63, v75, v80);
+  f32 v85 = 0;
+  { v85 = *(f32*)(((char*)m0 + 16) + 0); }
+  const f32 v86 = fmaf(v81, v85, v57);
+  const f32 v87 = fmaf(v82, v85, v58);
+  const f32 v88 = fmaf(v83, v85, v59);
+  const f32 v89 = fmaf(v84, v85, v60);
+  if (v53) { *(f32*)(((char*)m1 + (u64)v26 * 16 + 8) + 0) = v86; }
+  if (v54) { *(f32*)(((char*)m1 + (u64)v27 * 16 + 8) + 0) = v87; }
+  if (v55) { *(f32*)(((char*)m1 + (u64)v28 * 16 + 8) + 0) = v88; }
+  if (v56) { *(f32*)(((char*)m1 + (u64)v29 * 16 + 8) + 0) = v89; }
+  u32 v90 = 0;
+  if (v53) { v90 = *(u32*)(((char*)m1 + (u64)v26 * 16 + 12) + 0); v90 = (u32)pinned((u32)v90); }
+  u32 v91 = 0;
+  if (v54) { v91 = *(u32*)(((char*)m1 + (u64)v27 * 16 + 12) + 0); v91 = (u32)pinned((u32)v91); }
+  u32 v92 = 0;
+  if (v55) { v92 = *(u32*)(((char*)m1 + (u64)v28 * 16 + 12) + 0); v92 = (u32)pinned((u32)v92); }
   u32 v93 = 0;
-  if (v56) { v93 = *(u32*)(((char*)m1 + (u64)v26 * 16 + 12) + 0); v93 = (u32)pinned((u32)v93); }
-  u32 v94 = 0;
-  if (v57) { v94 = *(u32*)(((char*)m1 + (u64)v27 * 16 + 12) + 0); v94 = (u32)pinned((u32)v94); }
-  u32 v95 = 0;
-  if (v58) { v95 = *(u32*)(((char*)m1 + (u64)v28 * 16 + 12) + 0); v95 = (u32)pinned((u32)v95); }
-  u32 v96 = 0;
-  if (v59) { v96 = *(u32*)(((char*)m1 + (u64)v29 * 16 + 12) + 0); v96 = (u32)pinned((u32)v96); }
+  if (v56) { v93 = *(u32*)(((char*)m1 + (u64)v29 * 16 + 12) + 0); v93 = (u32)pinned((u32)v93); }
+  const u32 v94 = v90 + 1u;
+  const u32 v95 = v91 + 1u;
+  const u32 v96 = v92 + 1u;
   const u32 v97 = v93 + 1u;
-  const u32 v98 = v94 + 1u;
-  const u32 v99 = v95 + 1u;
-  const u32 v100 = v96 + 1u;
-  if (v56) { *(u32*)(((char*)m1 + (u64)v26 * 16 + 12) + 0) = v97; }
-  if (v57) { *(u32*)(((char*)m1 + (u64)v27 * 16 + 12) + 0) = v98; }
-  if (v58) { *(u32*)(((char*)m1 + (u64)v28 * 16 + 12) + 0) = v99; }
-  if (v59) { *(u32*)(((char*)m1 + (u64)v29 * 16 + 12) + 0) = v100; }
+  if (v53) { *(u32*)(((char*)m1 + (u64)v26 * 16 + 12) + 0) = v94; }
+  if (v54) { *(u32*)(((char*)m1 + (u64)v27 * 16 + 12) + 0) = v95; }
+  if (v55) { *(u32*)(((char*)m1 + (u64)v28 * 16 + 12) + 0) = v96; }
+  if (v56) { *(u32*)(((char*)m1 + (u64)v29 * 16 + 12) + 0) = v97; }
 }

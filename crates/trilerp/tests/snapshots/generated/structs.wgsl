@@ -61,89 +61,86 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v44 = v38 <= v22;
   let v45 = v39 <= v13;
   let v46 = v40 <= v17;
-  let v47 = v41 | v45;
-  let v48 = v42 | v45;
-  let v49 = v43 | v45;
-  let v50 = v44 | v45;
-  let v51 = v46 | v47;
-  let v52 = v46 | v48;
-  let v53 = v46 | v49;
-  let v54 = v46 | v50;
+  let v47 = v45 | v46;
+  let v48 = v41 | v47;
+  let v49 = v42 | v47;
+  let v50 = v43 | v47;
+  let v51 = v44 | v47;
+  let v52 = !v48;
+  let v53 = !v49;
+  let v54 = !v50;
   let v55 = !v51;
-  let v56 = !v52;
-  let v57 = !v53;
-  let v58 = !v54;
-  let v59 = bitcast<u32>(arguments[(56u + 0u) / 16u][(56u + 0u) / 4u % 4u]);
-  let v60 = (v34) < v59;
-  let v61 = (v35) < v59;
-  let v62 = (v36) < v59;
-  let v63 = (v37) < v59;
+  let v56 = bitcast<u32>(arguments[(56u + 0u) / 16u][(56u + 0u) / 4u % 4u]);
+  let v57 = (v34) < v56;
+  let v58 = (v35) < v56;
+  let v59 = (v36) < v56;
+  let v60 = (v37) < v56;
+  let v61 = v52 & v57;
+  let v62 = v53 & v58;
+  let v63 = v54 & v59;
   let v64 = v55 & v60;
-  let v65 = v56 & v61;
-  let v66 = v57 & v62;
-  let v67 = v58 & v63;
+  var v65 = f32();
+  if v61 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v34 * 4u + 2u; v65 = bitcast<f32>(r24[word + 0u]); }
+  var v66 = f32();
+  if v62 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v35 * 4u + 2u; v66 = bitcast<f32>(r24[word + 0u]); }
+  var v67 = f32();
+  if v63 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v36 * 4u + 2u; v67 = bitcast<f32>(r24[word + 0u]); }
   var v68 = f32();
-  if v64 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v34 * 16u + 8u; v68 = bitcast<f32>(r24[at / 4u + 0u]); }
+  if v64 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v37 * 4u + 2u; v68 = bitcast<f32>(r24[word + 0u]); }
   var v69 = f32();
-  if v65 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v35 * 16u + 8u; v69 = bitcast<f32>(r24[at / 4u + 0u]); }
   var v70 = f32();
-  if v66 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v36 * 16u + 8u; v70 = bitcast<f32>(r24[at / 4u + 0u]); }
+  { let at = 0u + 0u; v69 = bitcast<f32>(arguments[(at + 0u) / 16u][(at + 0u) / 4u % 4u]); v70 = bitcast<f32>(arguments[(at + 4u) / 16u][(at + 4u) / 4u % 4u]); }
   var v71 = f32();
-  if v67 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v37 * 16u + 8u; v71 = bitcast<f32>(r24[at / 4u + 0u]); }
   var v72 = f32();
+  { let at = 0u + 8u; v71 = bitcast<f32>(arguments[(at + 0u) / 16u][(at + 0u) / 4u % 4u]); v72 = bitcast<f32>(arguments[(at + 4u) / 16u][(at + 4u) / 4u % 4u]); }
   var v73 = f32();
-  { let at = 0u + 0u; v72 = bitcast<f32>(arguments[(at + 0u) / 16u][(at + 0u) / 4u % 4u]); v73 = bitcast<f32>(arguments[(at + 4u) / 16u][(at + 4u) / 4u % 4u]); }
   var v74 = f32();
   var v75 = f32();
-  { let at = 0u + 8u; v74 = bitcast<f32>(arguments[(at + 0u) / 16u][(at + 0u) / 4u % 4u]); v75 = bitcast<f32>(arguments[(at + 4u) / 16u][(at + 4u) / 4u % 4u]); }
+  if v61 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v34 * 4u + 0u; v73 = bitcast<f32>(r24[word + 0u]); v74 = bitcast<f32>(r24[word + 1u]); v75 = bitcast<f32>(r24[word + 2u]); }
   var v76 = f32();
   var v77 = f32();
   var v78 = f32();
-  if v64 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v34 * 16u + 0u; v76 = bitcast<f32>(r24[at / 4u + 0u]); v77 = bitcast<f32>(r24[at / 4u + 1u]); v78 = bitcast<f32>(r24[at / 4u + 2u]); }
+  if v62 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v35 * 4u + 0u; v76 = bitcast<f32>(r24[word + 0u]); v77 = bitcast<f32>(r24[word + 1u]); v78 = bitcast<f32>(r24[word + 2u]); }
   var v79 = f32();
   var v80 = f32();
   var v81 = f32();
-  if v65 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v35 * 16u + 0u; v79 = bitcast<f32>(r24[at / 4u + 0u]); v80 = bitcast<f32>(r24[at / 4u + 1u]); v81 = bitcast<f32>(r24[at / 4u + 2u]); }
+  if v63 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v36 * 4u + 0u; v79 = bitcast<f32>(r24[word + 0u]); v80 = bitcast<f32>(r24[word + 1u]); v81 = bitcast<f32>(r24[word + 2u]); }
   var v82 = f32();
   var v83 = f32();
   var v84 = f32();
-  if v66 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v36 * 16u + 0u; v82 = bitcast<f32>(r24[at / 4u + 0u]); v83 = bitcast<f32>(r24[at / 4u + 1u]); v84 = bitcast<f32>(r24[at / 4u + 2u]); }
-  var v85 = f32();
-  var v86 = f32();
-  var v87 = f32();
-  if v67 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v37 * 16u + 0u; v85 = bitcast<f32>(r24[at / 4u + 0u]); v86 = bitcast<f32>(r24[at / 4u + 1u]); v87 = bitcast<f32>(r24[at / 4u + 2u]); }
-  let v88 = bitcast<f32>(bitcast<u32>(v72 * v76) ^ u32(zero));
-  let v89 = bitcast<f32>(bitcast<u32>(v72 * v79) ^ u32(zero));
-  let v90 = bitcast<f32>(bitcast<u32>(v72 * v82) ^ u32(zero));
-  let v91 = bitcast<f32>(bitcast<u32>(v72 * v85) ^ u32(zero));
-  let v92 = fma_f32(v74, v77, v88);
-  let v93 = fma_f32(v74, v80, v89);
-  let v94 = fma_f32(v74, v83, v90);
-  let v95 = fma_f32(v74, v86, v91);
-  var v96 = f32();
-  { let at = 0u + 16u; v96 = bitcast<f32>(arguments[(at + 0u) / 16u][(at + 0u) / 4u % 4u]); }
-  let v97 = fma_f32(v92, v96, v68);
-  let v98 = fma_f32(v93, v96, v69);
-  let v99 = fma_f32(v94, v96, v70);
-  let v100 = fma_f32(v95, v96, v71);
-  if v64 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v34 * 16u + 8u; r24[at / 4u + 0u] = bitcast<u32>(v97); }
-  if v65 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v35 * 16u + 8u; r24[at / 4u + 0u] = bitcast<u32>(v98); }
-  if v66 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v36 * 16u + 8u; r24[at / 4u + 0u] = bitcast<u32>(v99); }
-  if v67 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v37 * 16u + 8u; r24[at / 4u + 0u] = bitcast<u32>(v100); }
+  if v64 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v37 * 4u + 0u; v82 = bitcast<f32>(r24[word + 0u]); v83 = bitcast<f32>(r24[word + 1u]); v84 = bitcast<f32>(r24[word + 2u]); }
+  let v85 = bitcast<f32>(bitcast<u32>(v69 * v73) ^ u32(zero));
+  let v86 = bitcast<f32>(bitcast<u32>(v69 * v76) ^ u32(zero));
+  let v87 = bitcast<f32>(bitcast<u32>(v69 * v79) ^ u32(zero));
+  let v88 = bitcast<f32>(bitcast<u32>(v69 * v82) ^ u32(zero));
+  let v89 = fma_f32(v71, v74, v85);
+  let v90 = fma_f32(v71, v77, v86);
+  let v91 = fma_f32(v71, v80, v87);
+  let v92 = fma_f32(v71, v83, v88);
+  var v93 = f32();
+  { let at = 0u + 16u; v93 = bitcast<f32>(arguments[(at + 0u) / 16u][(at + 0u) / 4u % 4u]); }
+  let v94 = fma_f32(v89, v93, v65);
+  let v95 = fma_f32(v90, v93, v66);
+  let v96 = fma_f32(v91, v93, v67);
+  let v97 = fma_f32(v92, v93, v68);
+  if v61 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v34 * 4u + 2u; r24[word + 0u] = bitcast<u32>(v94); }
+  if v62 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v35 * 4u + 2u; r24[word + 0u] = bitcast<u32>(v95); }
+  if v63 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v36 * 4u + 2u; r24[word + 0u] = bitcast<u32>(v96); }
+  if v64 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v37 * 4u + 2u; r24[word + 0u] = bitcast<u32>(v97); }
+  var v98 = u32();
+  if v61 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v34 * 4u + 3u; v98 = bitcast<u32>(r24[word + 0u]); }
+  var v99 = u32();
+  if v62 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v35 * 4u + 3u; v99 = bitcast<u32>(r24[word + 0u]); }
+  var v100 = u32();
+  if v63 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v36 * 4u + 3u; v100 = bitcast<u32>(r24[word + 0u]); }
   var v101 = u32();
-  if v64 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v34 * 16u + 12u; v101 = bitcast<u32>(r24[at / 4u + 0u]); }
-  var v102 = u32();
-  if v65 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v35 * 16u + 12u; v102 = bitcast<u32>(r24[at / 4u + 0u]); }
-  var v103 = u32();
-  if v66 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v36 * 16u + 12u; v103 = bitcast<u32>(r24[at / 4u + 0u]); }
-  var v104 = u32();
-  if v67 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v37 * 16u + 12u; v104 = bitcast<u32>(r24[at / 4u + 0u]); }
+  if v64 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v37 * 4u + 3u; v101 = bitcast<u32>(r24[word + 0u]); }
+  let v102 = v98 + u32_1;
+  let v103 = v99 + u32_1;
+  let v104 = v100 + u32_1;
   let v105 = v101 + u32_1;
-  let v106 = v102 + u32_1;
-  let v107 = v103 + u32_1;
-  let v108 = v104 + u32_1;
-  if v64 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v34 * 16u + 12u; r24[at / 4u + 0u] = bitcast<u32>(v105); }
-  if v65 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v35 * 16u + 12u; r24[at / 4u + 0u] = bitcast<u32>(v106); }
-  if v66 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v36 * 16u + 12u; r24[at / 4u + 0u] = bitcast<u32>(v107); }
-  if v67 { let at = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] + v37 * 16u + 12u; r24[at / 4u + 0u] = bitcast<u32>(v108); }
+  if v61 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v34 * 4u + 3u; r24[word + 0u] = bitcast<u32>(v102); }
+  if v62 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v35 * 4u + 3u; r24[word + 0u] = bitcast<u32>(v103); }
+  if v63 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v36 * 4u + 3u; r24[word + 0u] = bitcast<u32>(v104); }
+  if v64 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v37 * 4u + 3u; r24[word + 0u] = bitcast<u32>(v105); }
 }

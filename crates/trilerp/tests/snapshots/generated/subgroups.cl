@@ -16,20 +16,20 @@ __kernel __attribute__((reqd_work_group_size(64, 1, 1))) void trilerp_kernel(con
   const bool v6 = v4 & v5;
   const u32 v7 = v6 ? 1u : 0u;
   __syncthreads();
-  { *(__local u32*)(((__local char*)m1 + v0 * 4 + 0) + 0) = v7; }
+  { *(__local u32*)(((__local char*)m1 + (i32)v0 * 4 + 0 + 0) + 0) = v7; }
   __syncthreads();
   const u32 v8 = v0 & 4294967292u;
   u32 v9 = 0;
-  { v9 = *(volatile __local u32*)(((__local char*)m1 + v8 * 4 + 0) + 0); }
+  { v9 = *(volatile __local u32*)(((__local char*)m1 + (i32)v8 * 4 + 0 + 0) + 0); }
   const u32 v10 = v8 + 1u;
   u32 v11 = 0;
-  { v11 = *(volatile __local u32*)(((__local char*)m1 + v10 * 4 + 0) + 0); }
+  { v11 = *(volatile __local u32*)(((__local char*)m1 + (i32)v8 * 4 + 4 + 0) + 0); }
   const u32 v12 = v8 + 2u;
   u32 v13 = 0;
-  { v13 = *(volatile __local u32*)(((__local char*)m1 + v12 * 4 + 0) + 0); }
+  { v13 = *(volatile __local u32*)(((__local char*)m1 + (i32)v8 * 4 + 8 + 0) + 0); }
   const u32 v14 = v8 + 3u;
   u32 v15 = 0;
-  { v15 = *(volatile __local u32*)(((__local char*)m1 + v14 * 4 + 0) + 0); }
+  { v15 = *(volatile __local u32*)(((__local char*)m1 + (i32)v8 * 4 + 12 + 0) + 0); }
   const u32 v16 = (u32)((u32)v11 << (1u & 31));
   const u32 v17 = v9 | v16;
   const u32 v18 = (u32)((u32)v13 << (2u & 31));
@@ -42,16 +42,16 @@ __kernel __attribute__((reqd_work_group_size(64, 1, 1))) void trilerp_kernel(con
   const bool v24 = true;
   const u32 v25 = v24 ? 1u : 0u;
   __syncthreads();
-  { *(__local u32*)(((__local char*)m1 + v0 * 4 + 0) + 0) = v25; }
+  { *(__local u32*)(((__local char*)m1 + (i32)v0 * 4 + 0 + 0) + 0) = v25; }
   __syncthreads();
   u32 v26 = 0;
-  { v26 = *(volatile __local u32*)(((__local char*)m1 + v8 * 4 + 0) + 0); }
+  { v26 = *(volatile __local u32*)(((__local char*)m1 + (i32)v8 * 4 + 0 + 0) + 0); }
   u32 v27 = 0;
-  { v27 = *(volatile __local u32*)(((__local char*)m1 + v10 * 4 + 0) + 0); }
+  { v27 = *(volatile __local u32*)(((__local char*)m1 + (i32)v8 * 4 + 4 + 0) + 0); }
   u32 v28 = 0;
-  { v28 = *(volatile __local u32*)(((__local char*)m1 + v12 * 4 + 0) + 0); }
+  { v28 = *(volatile __local u32*)(((__local char*)m1 + (i32)v8 * 4 + 8 + 0) + 0); }
   u32 v29 = 0;
-  { v29 = *(volatile __local u32*)(((__local char*)m1 + v14 * 4 + 0) + 0); }
+  { v29 = *(volatile __local u32*)(((__local char*)m1 + (i32)v8 * 4 + 12 + 0) + 0); }
   const u32 v30 = (u32)((u32)v27 << (1u & 31));
   const u32 v31 = v26 | v30;
   const u32 v32 = (u32)((u32)v28 << (2u & 31));
@@ -63,11 +63,11 @@ __kernel __attribute__((reqd_work_group_size(64, 1, 1))) void trilerp_kernel(con
   const u32 v38 = v37 & 1u;
   const bool v39 = v38 != 0u;
   __syncthreads();
-  { *(__local u32*)(((__local char*)m1 + v0 * 4 + 0) + 0) = v22; }
+  { *(__local u32*)(((__local char*)m1 + (i32)v0 * 4 + 0 + 0) + 0) = v22; }
   __syncthreads();
   const u32 v40 = v8 + v36;
   u32 v41 = 0;
-  { v41 = *(volatile __local u32*)(((__local char*)m1 + v40 * 4 + 0) + 0); }
+  { v41 = *(volatile __local u32*)(((__local char*)m1 + (i32)v40 * 4 + 0 + 0) + 0); }
   const u32 v42 = v39 ? v41 : 0u;
   const u32 v43 = v21 + v42;
   if (v2) { *(__global u32*)(((__global char*)m0 + (u64)v0 * 4 + 0) + 0) = v43; }

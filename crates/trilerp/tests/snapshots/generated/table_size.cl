@@ -50,76 +50,73 @@ __kernel __attribute__((reqd_work_group_size(256, 1, 1))) void trilerp_kernel(co
   const bool v35 = v29 <= v21;
   const bool v36 = v30 <= v12;
   const bool v37 = v31 <= v16;
-  const bool v38 = v32 | v36;
-  const bool v39 = v33 | v36;
-  const bool v40 = v34 | v36;
-  const bool v41 = v35 | v36;
-  const bool v42 = v37 | v38;
-  const bool v43 = v37 | v39;
-  const bool v44 = v37 | v40;
-  const bool v45 = v37 | v41;
+  const bool v38 = v36 | v37;
+  const bool v39 = v32 | v38;
+  const bool v40 = v33 | v38;
+  const bool v41 = v34 | v38;
+  const bool v42 = v35 | v38;
+  const bool v43 = !v39;
+  const bool v44 = !v40;
+  const bool v45 = !v41;
   const bool v46 = !v42;
-  const bool v47 = !v43;
-  const bool v48 = !v44;
-  const bool v49 = !v45;
-  u32 v50 = 0;
-  { v50 = *(volatile __global u32*)(((__global char*)m0 + 0) + 0); }
-  const u64 v51 = arguments.at8;
-  const u32 v52 = arguments.at40;
-  const bool v53 = v50 < v52;
-  i32 v54;
-  i32 v55;
-  i32 v56;
-  u32 v57;
-  if (v53) {
-    const u32 v58 = v50 * 176u;
-    const bool v59 = v46 | v47;
-    const bool v60 = v48 | v59;
-    const bool v61 = v49 | v60;
-    u32 v62 = 0, v63 = 0, v64 = 0, v65 = 0;
-    if (v61) { { const uint4 t = load_only((__global uint4*)(((r8 + (v51 & 0xffffffffff)) + v58 + 0) + 0)); v62 = t.x; v63 = t.y; v64 = t.z; v65 = t.w; } }
-    const i32 v66 = (i32)v62;
-    const i32 v67 = (i32)v63;
-    const i32 v68 = (i32)v65;
-    u32 v69 = 0, v70 = 0, v71 = 0, v72 = 0;
-    if (v61) { { const uint4 t = load_only((__global uint4*)(((r8 + (v51 & 0xffffffffff)) + v58 + 16) + 0)); v69 = t.x; v70 = t.y; v71 = t.z; v72 = t.w; } }
-    v54 = v66;
-    v55 = v67;
-    v56 = v68;
-    v57 = v70;
+  u32 v47 = 0;
+  { v47 = *(volatile __global u32*)(((__global char*)m0 + 0) + 0); }
+  const u64 v48 = arguments.at8;
+  const u32 v49 = arguments.at40;
+  const bool v50 = v47 < v49;
+  i32 v51;
+  i32 v52;
+  i32 v53;
+  u32 v54;
+  if (v50) {
+    const u32 v55 = v47 * 176u;
+    const bool v56 = v43 | v44;
+    const bool v57 = v45 | v56;
+    const bool v58 = v46 | v57;
+    u32 v59 = 0, v60 = 0, v61 = 0, v62 = 0;
+    if (v58) { { const uint4 t = load_only((__global uint4*)(((r8 + (v48 & 0xffffffffff)) + v55 + 0) + 0)); v59 = t.x; v60 = t.y; v61 = t.z; v62 = t.w; } }
+    const i32 v63 = (i32)v59;
+    const i32 v64 = (i32)v60;
+    const i32 v65 = (i32)v62;
+    u32 v66 = 0, v67 = 0, v68 = 0, v69 = 0;
+    if (v58) { { const uint4 t = load_only((__global uint4*)(((r8 + (v48 & 0xffffffffff)) + v55 + 16) + 0)); v66 = t.x; v67 = t.y; v68 = t.z; v69 = t.w; } }
+    v51 = v63;
+    v52 = v64;
+    v53 = v65;
+    v54 = v67;
   } else {
-    v54 = 0;
-    v55 = 0;
-    v56 = 0;
-    v57 = 0u;
+    v51 = 0;
+    v52 = 0;
+    v53 = 0;
+    v54 = 0u;
   }
-  const u32 v73 = v57 & 1u;
-  const bool v74 = v73 != 0u;
-  const u32 v75 = v57 & 16777216u;
-  const bool v76 = v75 != 0u;
-  u32 v77;
-  u32 v78;
+  const u32 v70 = v54 & 1u;
+  const bool v71 = v70 != 0u;
+  const u32 v72 = v54 & 16777216u;
+  const bool v73 = v72 != 0u;
+  u32 v74;
+  u32 v75;
   {
-    const u32 v79 = (u32)v56;
-    const u32 v80 = v76 ? v79 : 1u;
-    const bool v81 = 0u < v80;
-    const bool v82 = v74 & v81;
-    const bool v83 = !v82;
-    if (v83) {
-      v77 = 0u;
-      v78 = 0u;
+    const u32 v76 = (u32)v53;
+    const u32 v77 = v73 ? v76 : 1u;
+    const bool v78 = 0u < v77;
+    const bool v79 = v71 & v78;
+    const bool v80 = !v79;
+    if (v80) {
+      v74 = 0u;
+      v75 = 0u;
       goto L1;
     }
-    const u32 v84 = (u32)v54;
-    const u32 v85 = (u32)v55;
-    const u32 v86 = max(v84, 1u);
-    const u32 v87 = max(v85, 1u);
-    v77 = v86;
-    v78 = v87;
+    const u32 v81 = (u32)v51;
+    const u32 v82 = (u32)v52;
+    const u32 v83 = max(v81, 1u);
+    const u32 v84 = max(v82, 1u);
+    v74 = v83;
+    v75 = v84;
   }
   L1:;
-  if (v46) { *(__global uint2*)(((__global char*)m0 + 0) + 0) = (uint2)(v77, v78); }
-  if (v47) { *(__global uint2*)(((__global char*)m0 + 0) + 0) = (uint2)(v77, v78); }
-  if (v48) { *(__global uint2*)(((__global char*)m0 + 0) + 0) = (uint2)(v77, v78); }
-  if (v49) { *(__global uint2*)(((__global char*)m0 + 0) + 0) = (uint2)(v77, v78); }
+  if (v43) { *(__global uint2*)(((__global char*)m0 + 0) + 0) = (uint2)(v74, v75); }
+  if (v44) { *(__global uint2*)(((__global char*)m0 + 0) + 0) = (uint2)(v74, v75); }
+  if (v45) { *(__global uint2*)(((__global char*)m0 + 0) + 0) = (uint2)(v74, v75); }
+  if (v46) { *(__global uint2*)(((__global char*)m0 + 0) + 0) = (uint2)(v74, v75); }
 }

@@ -42,76 +42,73 @@ extern "C" __global__ void __launch_bounds__(256) trilerp_kernel(const struct Ar
   const bool v27 = v21 <= v13;
   const bool v28 = v22 <= v7;
   const bool v29 = v23 <= v8;
-  const bool v30 = v24 | v28;
-  const bool v31 = v25 | v28;
-  const bool v32 = v26 | v28;
-  const bool v33 = v27 | v28;
-  const bool v34 = v29 | v30;
-  const bool v35 = v29 | v31;
-  const bool v36 = v29 | v32;
-  const bool v37 = v29 | v33;
+  const bool v30 = v28 | v29;
+  const bool v31 = v24 | v30;
+  const bool v32 = v25 | v30;
+  const bool v33 = v26 | v30;
+  const bool v34 = v27 | v30;
+  const bool v35 = !v31;
+  const bool v36 = !v32;
+  const bool v37 = !v33;
   const bool v38 = !v34;
-  const bool v39 = !v35;
-  const bool v40 = !v36;
-  const bool v41 = !v37;
-  u32 v42 = 0;
-  { v42 = *(u32*)(((char*)m0 + 0) + 0); v42 = (u32)pinned((u32)v42); }
-  const u64 v43 = arguments.at8;
-  const u32 v44 = arguments.at40;
-  const bool v45 = v42 < v44;
-  i32 v46;
-  i32 v47;
-  i32 v48;
-  u32 v49;
-  if (v45) {
-    const u32 v50 = v42 * 176u;
-    const bool v51 = v38 | v39;
-    const bool v52 = v40 | v51;
-    const bool v53 = v41 | v52;
-    u32 v54 = 0, v55 = 0, v56 = 0, v57 = 0;
-    if (v53) { { const uint4 t = load_only((uint4*)((global_bytes(v43) + v50 + 0) + 0)); v54 = t.x; v55 = t.y; v56 = t.z; v57 = t.w; } }
-    const i32 v58 = (i32)v54;
-    const i32 v59 = (i32)v55;
-    const i32 v60 = (i32)v57;
-    u32 v61 = 0, v62 = 0, v63 = 0, v64 = 0;
-    if (v53) { { const uint4 t = load_only((uint4*)((global_bytes(v43) + v50 + 16) + 0)); v61 = t.x; v62 = t.y; v63 = t.z; v64 = t.w; } }
-    v46 = v58;
-    v47 = v59;
-    v48 = v60;
-    v49 = v62;
+  u32 v39 = 0;
+  { v39 = *(u32*)(((char*)m0 + 0) + 0); v39 = (u32)pinned((u32)v39); }
+  const u64 v40 = arguments.at8;
+  const u32 v41 = arguments.at40;
+  const bool v42 = v39 < v41;
+  i32 v43;
+  i32 v44;
+  i32 v45;
+  u32 v46;
+  if (v42) {
+    const u32 v47 = v39 * 176u;
+    const bool v48 = v35 | v36;
+    const bool v49 = v37 | v48;
+    const bool v50 = v38 | v49;
+    u32 v51 = 0, v52 = 0, v53 = 0, v54 = 0;
+    if (v50) { { const uint4 t = load_only((uint4*)((global_bytes(v40) + v47 + 0) + 0)); v51 = t.x; v52 = t.y; v53 = t.z; v54 = t.w; } }
+    const i32 v55 = (i32)v51;
+    const i32 v56 = (i32)v52;
+    const i32 v57 = (i32)v54;
+    u32 v58 = 0, v59 = 0, v60 = 0, v61 = 0;
+    if (v50) { { const uint4 t = load_only((uint4*)((global_bytes(v40) + v47 + 16) + 0)); v58 = t.x; v59 = t.y; v60 = t.z; v61 = t.w; } }
+    v43 = v55;
+    v44 = v56;
+    v45 = v57;
+    v46 = v59;
   } else {
-    v46 = 0;
-    v47 = 0;
-    v48 = 0;
-    v49 = 0u;
+    v43 = 0;
+    v44 = 0;
+    v45 = 0;
+    v46 = 0u;
   }
-  const u32 v65 = v49 & 1u;
-  const bool v66 = v65 != 0u;
-  const u32 v67 = v49 & 16777216u;
-  const bool v68 = v67 != 0u;
-  u32 v69;
-  u32 v70;
+  const u32 v62 = v46 & 1u;
+  const bool v63 = v62 != 0u;
+  const u32 v64 = v46 & 16777216u;
+  const bool v65 = v64 != 0u;
+  u32 v66;
+  u32 v67;
   {
-    const u32 v71 = (u32)v48;
-    const u32 v72 = v68 ? v71 : 1u;
-    const bool v73 = 0u < v72;
-    const bool v74 = v66 & v73;
-    const bool v75 = !v74;
-    if (v75) {
-      v69 = 0u;
-      v70 = 0u;
+    const u32 v68 = (u32)v45;
+    const u32 v69 = v65 ? v68 : 1u;
+    const bool v70 = 0u < v69;
+    const bool v71 = v63 & v70;
+    const bool v72 = !v71;
+    if (v72) {
+      v66 = 0u;
+      v67 = 0u;
       goto L1;
     }
-    const u32 v76 = (u32)v46;
-    const u32 v77 = (u32)v47;
-    const u32 v78 = max(v76, 1u);
-    const u32 v79 = max(v77, 1u);
-    v69 = v78;
-    v70 = v79;
+    const u32 v73 = (u32)v43;
+    const u32 v74 = (u32)v44;
+    const u32 v75 = max(v73, 1u);
+    const u32 v76 = max(v74, 1u);
+    v66 = v75;
+    v67 = v76;
   }
   L1:;
-  if (v38) { *(uint2*)(((char*)m0 + 0) + 0) = make_uint2(v69, v70); }
-  if (v39) { *(uint2*)(((char*)m0 + 0) + 0) = make_uint2(v69, v70); }
-  if (v40) { *(uint2*)(((char*)m0 + 0) + 0) = make_uint2(v69, v70); }
-  if (v41) { *(uint2*)(((char*)m0 + 0) + 0) = make_uint2(v69, v70); }
+  if (v35) { *(uint2*)(((char*)m0 + 0) + 0) = make_uint2(v66, v67); }
+  if (v36) { *(uint2*)(((char*)m0 + 0) + 0) = make_uint2(v66, v67); }
+  if (v37) { *(uint2*)(((char*)m0 + 0) + 0) = make_uint2(v66, v67); }
+  if (v38) { *(uint2*)(((char*)m0 + 0) + 0) = make_uint2(v66, v67); }
 }

@@ -55,82 +55,79 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v35 = v29 <= v21;
   let v36 = v30 <= v12;
   let v37 = v31 <= v16;
-  let v38 = v32 | v36;
-  let v39 = v33 | v36;
-  let v40 = v34 | v36;
-  let v41 = v35 | v36;
-  let v42 = v37 | v38;
-  let v43 = v37 | v39;
-  let v44 = v37 | v40;
-  let v45 = v37 | v41;
+  let v38 = v36 | v37;
+  let v39 = v32 | v38;
+  let v40 = v33 | v38;
+  let v41 = v34 | v38;
+  let v42 = v35 | v38;
+  let v43 = !v39;
+  let v44 = !v40;
+  let v45 = !v41;
   let v46 = !v42;
-  let v47 = !v43;
-  let v48 = !v44;
-  let v49 = !v45;
-  var v50 = u32();
-  { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; v50 = bitcast<u32>(r0[at / 4u + 0u]); }
-  let v51 = bitcast<u64>((u64(arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u]) | (u64(arguments[(8u + 4u) / 16u][(8u + 4u) / 4u % 4u]) << 32u)));
-  let v52 = bitcast<u32>(arguments[(40u + 0u) / 16u][(40u + 0u) / 4u % 4u]);
-  let v53 = (v50) < v52;
-  var v54 = i32();
-  var v55 = i32();
-  var v56 = i32();
-  var v57 = u32();
-  if v53 {
-    let v58 = v50 * u32_b0;
-    let v59 = v46 | v47;
-    let v60 = v48 | v59;
-    let v61 = v49 | v60;
+  var v47 = u32();
+  { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; v47 = bitcast<u32>(r0[word + 0u]); }
+  let v48 = bitcast<u64>((u64(arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u]) | (u64(arguments[(8u + 4u) / 16u][(8u + 4u) / 4u % 4u]) << 32u)));
+  let v49 = bitcast<u32>(arguments[(40u + 0u) / 16u][(40u + 0u) / 4u % 4u]);
+  let v50 = (v47) < v49;
+  var v51 = i32();
+  var v52 = i32();
+  var v53 = i32();
+  var v54 = u32();
+  if v50 {
+    let v55 = v47 * u32_b0;
+    let v56 = v43 | v44;
+    let v57 = v45 | v56;
+    let v58 = v46 | v57;
+    var v59 = u32();
+    var v60 = u32();
+    var v61 = u32();
     var v62 = u32();
-    var v63 = u32();
-    var v64 = u32();
-    var v65 = u32();
-    if v61 { let at = u32(v51) + u32(v58) + 0u; v62 = bitcast<u32>(r8[at / 4u + 0u]); v63 = bitcast<u32>(r8[at / 4u + 1u]); v64 = bitcast<u32>(r8[at / 4u + 2u]); v65 = bitcast<u32>(r8[at / 4u + 3u]); }
-    let v66 = bitcast<i32>(v62);
-    let v67 = bitcast<i32>(v63);
-    let v68 = bitcast<i32>(v65);
+    if v58 { let at = u32(v48) + u32(v55) + 0u; v59 = bitcast<u32>(r8[at / 4u + 0u]); v60 = bitcast<u32>(r8[at / 4u + 1u]); v61 = bitcast<u32>(r8[at / 4u + 2u]); v62 = bitcast<u32>(r8[at / 4u + 3u]); }
+    let v63 = bitcast<i32>(v59);
+    let v64 = bitcast<i32>(v60);
+    let v65 = bitcast<i32>(v62);
+    var v66 = u32();
+    var v67 = u32();
+    var v68 = u32();
     var v69 = u32();
-    var v70 = u32();
-    var v71 = u32();
-    var v72 = u32();
-    if v61 { let at = u32(v51) + u32(v58) + 16u; v69 = bitcast<u32>(r8[at / 4u + 0u]); v70 = bitcast<u32>(r8[at / 4u + 1u]); v71 = bitcast<u32>(r8[at / 4u + 2u]); v72 = bitcast<u32>(r8[at / 4u + 3u]); }
-    v54 = v66;
-    v55 = v67;
-    v56 = v68;
-    v57 = v70;
+    if v58 { let at = u32(v48) + u32(v55) + 16u; v66 = bitcast<u32>(r8[at / 4u + 0u]); v67 = bitcast<u32>(r8[at / 4u + 1u]); v68 = bitcast<u32>(r8[at / 4u + 2u]); v69 = bitcast<u32>(r8[at / 4u + 3u]); }
+    v51 = v63;
+    v52 = v64;
+    v53 = v65;
+    v54 = v67;
   } else {
-    v54 = i32_0;
-    v55 = i32_0;
-    v56 = i32_0;
-    v57 = u32_0;
+    v51 = i32_0;
+    v52 = i32_0;
+    v53 = i32_0;
+    v54 = u32_0;
   }
-  let v73 = v57 & u32_1;
-  let v74 = !(v73 == u32_0);
-  let v75 = v57 & u32_1000000;
-  let v76 = !(v75 == u32_0);
-  var v77 = u32();
-  var v78 = u32();
+  let v70 = v54 & u32_1;
+  let v71 = !(v70 == u32_0);
+  let v72 = v54 & u32_1000000;
+  let v73 = !(v72 == u32_0);
+  var v74 = u32();
+  var v75 = u32();
   switch 0u { default {
-    let v79 = bitcast<u32>(v56);
-    let v80 = select(u32_1, v79, v76);
-    let v81 = (u32_0) < v80;
-    let v82 = v74 & v81;
-    let v83 = !v82;
-    if v83 {
-      v77 = u32_0;
-      v78 = u32_0;
+    let v76 = bitcast<u32>(v53);
+    let v77 = select(u32_1, v76, v73);
+    let v78 = (u32_0) < v77;
+    let v79 = v71 & v78;
+    let v80 = !v79;
+    if v80 {
+      v74 = u32_0;
+      v75 = u32_0;
       break;
     } else {
     }
-    let v84 = bitcast<u32>(v54);
-    let v85 = bitcast<u32>(v55);
-    let v86 = max(v84, u32_1);
-    let v87 = max(v85, u32_1);
-    v77 = v86;
-    v78 = v87;
+    let v81 = bitcast<u32>(v51);
+    let v82 = bitcast<u32>(v52);
+    let v83 = max(v81, u32_1);
+    let v84 = max(v82, u32_1);
+    v74 = v83;
+    v75 = v84;
   } }
-  if v46 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; r0[at / 4u + 0u] = bitcast<u32>(v77); r0[at / 4u + 1u] = bitcast<u32>(v78); }
-  if v47 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; r0[at / 4u + 0u] = bitcast<u32>(v77); r0[at / 4u + 1u] = bitcast<u32>(v78); }
-  if v48 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; r0[at / 4u + 0u] = bitcast<u32>(v77); r0[at / 4u + 1u] = bitcast<u32>(v78); }
-  if v49 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; r0[at / 4u + 0u] = bitcast<u32>(v77); r0[at / 4u + 1u] = bitcast<u32>(v78); }
+  if v43 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; r0[word + 0u] = bitcast<u32>(v74); r0[word + 1u] = bitcast<u32>(v75); }
+  if v44 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; r0[word + 0u] = bitcast<u32>(v74); r0[word + 1u] = bitcast<u32>(v75); }
+  if v45 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; r0[word + 0u] = bitcast<u32>(v74); r0[word + 1u] = bitcast<u32>(v75); }
+  if v46 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; r0[word + 0u] = bitcast<u32>(v74); r0[word + 1u] = bitcast<u32>(v75); }
 }

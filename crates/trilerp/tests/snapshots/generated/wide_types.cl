@@ -52,42 +52,39 @@ __kernel __attribute__((reqd_work_group_size(256, 1, 1))) void trilerp_kernel(co
   const bool v35 = v29 <= v21;
   const bool v36 = v30 <= v12;
   const bool v37 = v31 <= v16;
-  const bool v38 = v32 | v36;
-  const bool v39 = v33 | v36;
-  const bool v40 = v34 | v36;
-  const bool v41 = v35 | v36;
-  const bool v42 = v37 | v38;
-  const bool v43 = v37 | v39;
-  const bool v44 = v37 | v40;
-  const bool v45 = v37 | v41;
+  const bool v38 = v36 | v37;
+  const bool v39 = v32 | v38;
+  const bool v40 = v33 | v38;
+  const bool v41 = v34 | v38;
+  const bool v42 = v35 | v38;
+  const bool v43 = !v39;
+  const bool v44 = !v40;
+  const bool v45 = !v41;
   const bool v46 = !v42;
-  const bool v47 = !v43;
-  const bool v48 = !v44;
-  const bool v49 = !v45;
-  f64 v50 = 0;
-  { v50 = *(__global f64*)(((__global char*)m1 + 0) + 0); }
-  const f64 v51 = sqrt(v50);
-  f16 v52 = 0;
-  { v52 = load_only((__global unsigned short*)(((__global char*)m0 + 0) + 0)); }
-  f16 v53 = 0;
-  { v53 = load_only((__global unsigned short*)(((__global char*)m0 + 2) + 0)); }
-  const f32 v54 = f16_to_f32(v52);
-  const f32 v55 = f16_to_f32(v53);
-  const f32 v56 = v54 * v55;
-  const f16 v57 = f32_to_f16(v56);
-  const f32 v58 = f16_to_f32(v57);
-  const f64 v59 = (f64)v58;
-  const f64 v60 = v51 * v59;
-  if (v46) { *(__global f64*)(((__global char*)m1 + 0) + 0) = v60; }
-  if (v47) { *(__global f64*)(((__global char*)m1 + 0) + 0) = v60; }
-  if (v48) { *(__global f64*)(((__global char*)m1 + 0) + 0) = v60; }
-  if (v49) { *(__global f64*)(((__global char*)m1 + 0) + 0) = v60; }
-  i64 v61 = 0;
-  { v61 = *(volatile __global i64*)(((__global char*)m2 + 0) + 0); }
-  const i64 v62 = v61 / (((i64)0x7) == 0 || (((i64)0x7) == -1 && (u64)v61 == (u64)1 << 63) ? 1 : ((i64)0x7));
-  const i64 v63 = (i64)((u64)v62 << (3u & 63));
-  if (v46) { *(__global i64*)(((__global char*)m2 + 0) + 0) = v63; }
-  if (v47) { *(__global i64*)(((__global char*)m2 + 0) + 0) = v63; }
-  if (v48) { *(__global i64*)(((__global char*)m2 + 0) + 0) = v63; }
-  if (v49) { *(__global i64*)(((__global char*)m2 + 0) + 0) = v63; }
+  f64 v47 = 0;
+  { v47 = *(__global f64*)(((__global char*)m1 + 0) + 0); }
+  const f64 v48 = sqrt(v47);
+  f16 v49 = 0;
+  { v49 = load_only((__global unsigned short*)(((__global char*)m0 + 0) + 0)); }
+  f16 v50 = 0;
+  { v50 = load_only((__global unsigned short*)(((__global char*)m0 + 2) + 0)); }
+  const f32 v51 = f16_to_f32(v49);
+  const f32 v52 = f16_to_f32(v50);
+  const f32 v53 = v51 * v52;
+  const f16 v54 = f32_to_f16(v53);
+  const f32 v55 = f16_to_f32(v54);
+  const f64 v56 = (f64)v55;
+  const f64 v57 = v48 * v56;
+  if (v43) { *(__global f64*)(((__global char*)m1 + 0) + 0) = v57; }
+  if (v44) { *(__global f64*)(((__global char*)m1 + 0) + 0) = v57; }
+  if (v45) { *(__global f64*)(((__global char*)m1 + 0) + 0) = v57; }
+  if (v46) { *(__global f64*)(((__global char*)m1 + 0) + 0) = v57; }
+  i64 v58 = 0;
+  { v58 = *(volatile __global i64*)(((__global char*)m2 + 0) + 0); }
+  const i64 v59 = v58 / (((i64)0x7) == 0 || (((i64)0x7) == -1 && (u64)v58 == (u64)1 << 63) ? 1 : ((i64)0x7));
+  const i64 v60 = (i64)((u64)v59 << (3u & 63));
+  if (v43) { *(__global i64*)(((__global char*)m2 + 0) + 0) = v60; }
+  if (v44) { *(__global i64*)(((__global char*)m2 + 0) + 0) = v60; }
+  if (v45) { *(__global i64*)(((__global char*)m2 + 0) + 0) = v60; }
+  if (v46) { *(__global i64*)(((__global char*)m2 + 0) + 0) = v60; }
 }

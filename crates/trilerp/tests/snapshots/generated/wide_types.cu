@@ -44,42 +44,39 @@ extern "C" __global__ void __launch_bounds__(256) trilerp_kernel(const struct Ar
   const bool v27 = v21 <= v13;
   const bool v28 = v22 <= v7;
   const bool v29 = v23 <= v8;
-  const bool v30 = v24 | v28;
-  const bool v31 = v25 | v28;
-  const bool v32 = v26 | v28;
-  const bool v33 = v27 | v28;
-  const bool v34 = v29 | v30;
-  const bool v35 = v29 | v31;
-  const bool v36 = v29 | v32;
-  const bool v37 = v29 | v33;
+  const bool v30 = v28 | v29;
+  const bool v31 = v24 | v30;
+  const bool v32 = v25 | v30;
+  const bool v33 = v26 | v30;
+  const bool v34 = v27 | v30;
+  const bool v35 = !v31;
+  const bool v36 = !v32;
+  const bool v37 = !v33;
   const bool v38 = !v34;
-  const bool v39 = !v35;
-  const bool v40 = !v36;
-  const bool v41 = !v37;
-  f64 v42 = 0;
-  { v42 = *(f64*)(((char*)m1 + 0) + 0); }
-  const f64 v43 = sqrt(v42);
-  f16 v44 = 0;
-  { v44 = load_only((unsigned short*)(((char*)m0 + 0) + 0)); }
-  f16 v45 = 0;
-  { v45 = load_only((unsigned short*)(((char*)m0 + 2) + 0)); }
-  const f32 v46 = f16_to_f32(v44);
-  const f32 v47 = f16_to_f32(v45);
-  const f32 v48 = v46 * v47;
-  const f16 v49 = f32_to_f16(v48);
-  const f32 v50 = f16_to_f32(v49);
-  const f64 v51 = (f64)v50;
-  const f64 v52 = v43 * v51;
-  if (v38) { *(f64*)(((char*)m1 + 0) + 0) = v52; }
-  if (v39) { *(f64*)(((char*)m1 + 0) + 0) = v52; }
-  if (v40) { *(f64*)(((char*)m1 + 0) + 0) = v52; }
-  if (v41) { *(f64*)(((char*)m1 + 0) + 0) = v52; }
-  i64 v53 = 0;
-  { v53 = *(i64*)(((char*)m2 + 0) + 0); v53 = (i64)pinned((u64)v53); }
-  const i64 v54 = v53 / (((i64)0x7) == 0 || (((i64)0x7) == -1 && (u64)v53 == (u64)1 << 63) ? 1 : ((i64)0x7));
-  const i64 v55 = (i64)((u64)v54 << (3u & 63));
-  if (v38) { *(i64*)(((char*)m2 + 0) + 0) = v55; }
-  if (v39) { *(i64*)(((char*)m2 + 0) + 0) = v55; }
-  if (v40) { *(i64*)(((char*)m2 + 0) + 0) = v55; }
-  if (v41) { *(i64*)(((char*)m2 + 0) + 0) = v55; }
+  f64 v39 = 0;
+  { v39 = *(f64*)(((char*)m1 + 0) + 0); }
+  const f64 v40 = sqrt(v39);
+  f16 v41 = 0;
+  { v41 = load_only((unsigned short*)(((char*)m0 + 0) + 0)); }
+  f16 v42 = 0;
+  { v42 = load_only((unsigned short*)(((char*)m0 + 2) + 0)); }
+  const f32 v43 = f16_to_f32(v41);
+  const f32 v44 = f16_to_f32(v42);
+  const f32 v45 = v43 * v44;
+  const f16 v46 = f32_to_f16(v45);
+  const f32 v47 = f16_to_f32(v46);
+  const f64 v48 = (f64)v47;
+  const f64 v49 = v40 * v48;
+  if (v35) { *(f64*)(((char*)m1 + 0) + 0) = v49; }
+  if (v36) { *(f64*)(((char*)m1 + 0) + 0) = v49; }
+  if (v37) { *(f64*)(((char*)m1 + 0) + 0) = v49; }
+  if (v38) { *(f64*)(((char*)m1 + 0) + 0) = v49; }
+  i64 v50 = 0;
+  { v50 = *(i64*)(((char*)m2 + 0) + 0); v50 = (i64)pinned((u64)v50); }
+  const i64 v51 = v50 / (((i64)0x7) == 0 || (((i64)0x7) == -1 && (u64)v50 == (u64)1 << 63) ? 1 : ((i64)0x7));
+  const i64 v52 = (i64)((u64)v51 << (3u & 63));
+  if (v35) { *(i64*)(((char*)m2 + 0) + 0) = v52; }
+  if (v36) { *(i64*)(((char*)m2 + 0) + 0) = v52; }
+  if (v37) { *(i64*)(((char*)m2 + 0) + 0) = v52; }
+  if (v38) { *(i64*)(((char*)m2 + 0) + 0) = v52; }
 }

@@ -53,42 +53,39 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v35 = v29 <= v21;
   let v36 = v30 <= v12;
   let v37 = v31 <= v16;
-  let v38 = v32 | v36;
-  let v39 = v33 | v36;
-  let v40 = v34 | v36;
-  let v41 = v35 | v36;
-  let v42 = v37 | v38;
-  let v43 = v37 | v39;
-  let v44 = v37 | v40;
-  let v45 = v37 | v41;
+  let v38 = v36 | v37;
+  let v39 = v32 | v38;
+  let v40 = v33 | v38;
+  let v41 = v34 | v38;
+  let v42 = v35 | v38;
+  let v43 = !v39;
+  let v44 = !v40;
+  let v45 = !v41;
   let v46 = !v42;
-  let v47 = !v43;
-  let v48 = !v44;
-  let v49 = !v45;
-  var v50 = f64();
-  { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; v50 = bitcast<f64>((u64(r0[at / 4u + 0u]) | (u64(r0[at / 4u + 1u]) << 32u))); }
-  let v51 = sqrt(v50);
-  var v52 = u32();
-  { let at = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] + 0u; v52 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffffu))); }
-  var v53 = u32();
-  { let at = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] + 2u; v53 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffffu))); }
-  let v54 = f16_to_f32(v52);
-  let v55 = f16_to_f32(v53);
-  let v56 = bitcast<f32>(bitcast<u32>(v54 * v55) ^ u32(zero));
-  let v57 = f32_to_f16(v56);
-  let v58 = f16_to_f32(v57);
-  let v59 = f64(v58);
-  let v60 = bitcast<f64>(bitcast<u64>(v51 * v59) ^ u64(zero));
-  if v46 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; r0[at / 4u + 0u] = u32(bitcast<u64>(v60));r0[at / 4u + 1u] = u32(bitcast<u64>(v60) >> 32u); }
-  if v47 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; r0[at / 4u + 0u] = u32(bitcast<u64>(v60));r0[at / 4u + 1u] = u32(bitcast<u64>(v60) >> 32u); }
-  if v48 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; r0[at / 4u + 0u] = u32(bitcast<u64>(v60));r0[at / 4u + 1u] = u32(bitcast<u64>(v60) >> 32u); }
-  if v49 { let at = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] + 0u; r0[at / 4u + 0u] = u32(bitcast<u64>(v60));r0[at / 4u + 1u] = u32(bitcast<u64>(v60) >> 32u); }
-  var v61 = i64();
-  { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + 0u; v61 = bitcast<i64>((u64(r16[at / 4u + 0u]) | (u64(r16[at / 4u + 1u]) << 32u))); }
-  let v62 = v61 / i64_7;
-  let v63 = v62 << (u32_3 & 63u);
-  if v46 { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + 0u; r16[at / 4u + 0u] = u32(bitcast<u64>(v63));r16[at / 4u + 1u] = u32(bitcast<u64>(v63) >> 32u); }
-  if v47 { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + 0u; r16[at / 4u + 0u] = u32(bitcast<u64>(v63));r16[at / 4u + 1u] = u32(bitcast<u64>(v63) >> 32u); }
-  if v48 { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + 0u; r16[at / 4u + 0u] = u32(bitcast<u64>(v63));r16[at / 4u + 1u] = u32(bitcast<u64>(v63) >> 32u); }
-  if v49 { let at = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] + 0u; r16[at / 4u + 0u] = u32(bitcast<u64>(v63));r16[at / 4u + 1u] = u32(bitcast<u64>(v63) >> 32u); }
+  var v47 = f64();
+  { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; v47 = bitcast<f64>((u64(r0[word + 0u]) | (u64(r0[word + 1u]) << 32u))); }
+  let v48 = sqrt(v47);
+  var v49 = u32();
+  { let at = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] + 0u; v49 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffffu))); }
+  var v50 = u32();
+  { let at = arguments[(8u + 0u) / 16u][(8u + 0u) / 4u % 4u] + 2u; v50 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffffu))); }
+  let v51 = f16_to_f32(v49);
+  let v52 = f16_to_f32(v50);
+  let v53 = bitcast<f32>(bitcast<u32>(v51 * v52) ^ u32(zero));
+  let v54 = f32_to_f16(v53);
+  let v55 = f16_to_f32(v54);
+  let v56 = f64(v55);
+  let v57 = bitcast<f64>(bitcast<u64>(v48 * v56) ^ u64(zero));
+  if v43 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; r0[word + 0u] = u32(bitcast<u64>(v57));r0[word + 1u] = u32(bitcast<u64>(v57) >> 32u); }
+  if v44 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; r0[word + 0u] = u32(bitcast<u64>(v57));r0[word + 1u] = u32(bitcast<u64>(v57) >> 32u); }
+  if v45 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; r0[word + 0u] = u32(bitcast<u64>(v57));r0[word + 1u] = u32(bitcast<u64>(v57) >> 32u); }
+  if v46 { let word = arguments[(0u + 0u) / 16u][(0u + 0u) / 4u % 4u] / 4u + 0u; r0[word + 0u] = u32(bitcast<u64>(v57));r0[word + 1u] = u32(bitcast<u64>(v57) >> 32u); }
+  var v58 = i64();
+  { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + 0u; v58 = bitcast<i64>((u64(r16[word + 0u]) | (u64(r16[word + 1u]) << 32u))); }
+  let v59 = v58 / i64_7;
+  let v60 = v59 << (u32_3 & 63u);
+  if v43 { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + 0u; r16[word + 0u] = u32(bitcast<u64>(v60));r16[word + 1u] = u32(bitcast<u64>(v60) >> 32u); }
+  if v44 { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + 0u; r16[word + 0u] = u32(bitcast<u64>(v60));r16[word + 1u] = u32(bitcast<u64>(v60) >> 32u); }
+  if v45 { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + 0u; r16[word + 0u] = u32(bitcast<u64>(v60));r16[word + 1u] = u32(bitcast<u64>(v60) >> 32u); }
+  if v46 { let word = arguments[(16u + 0u) / 16u][(16u + 0u) / 4u % 4u] / 4u + 0u; r16[word + 0u] = u32(bitcast<u64>(v60));r16[word + 1u] = u32(bitcast<u64>(v60) >> 32u); }
 }
