@@ -42,6 +42,7 @@ struct Effort {
     /// For the primitives.
     items: usize,
     calls_in_a_batch: u32,
+    spins_up: bool,
     warm_up_runs: usize,
     timed_runs: usize,
 }
@@ -54,6 +55,7 @@ impl Effort {
         shoc_side: 2048,
         items: 1 << 26,
         calls_in_a_batch: 20,
+        spins_up: true,
         warm_up_runs: 5,
         timed_runs: 31,
     };
@@ -64,6 +66,7 @@ impl Effort {
         shoc_side: 256,
         items: 1 << 22,
         calls_in_a_batch: 1,
+        spins_up: false,
         warm_up_runs: 1,
         timed_runs: 5,
     };
@@ -80,6 +83,13 @@ impl Effort {
     }
 
     fn time(&self, launch: &mut Launch) -> Result<Duration> {
+        // Under Vulkan, an idle GPU takes this long to raise its clock.
+        const SPIN_UP: Duration = Duration::from_millis(400);
+        let start = Instant::now();
+        while start.elapsed() < SPIN_UP && self.spins_up {
+            (0..self.warm_up_runs).try_for_each(|_| launch.run().map(drop))?;
+            launch.run()?.wait()?;
+        }
         // All are queued before any is awaited, so that the device never waits for the host inside a timing.
         let events = (0..self.runs()).map(|_| launch.run()).collect::<trilerp::Result<Vec<_>>>()?;
         self.median(events.iter().map(|event| Ok(event.elapsed()?)))

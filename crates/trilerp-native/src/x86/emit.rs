@@ -2,7 +2,7 @@
 //!
 //! Nothing recurses, so each function has a fixed frame in scratch memory. The stack holds only return addresses.
 
-use iced_x86::Mnemonic::{And, Call, Kmovw, Lea, Mov, Pop, Push, Vmovaps, Vzeroupper};
+use iced_x86::Mnemonic::{And, Call, Kmovq, Lea, Mov, Pop, Push, Vmovaps, Vzeroupper};
 use iced_x86::{Code, MemoryOperand, Register};
 use regalloc2::{Allocation, Block, Edit, Inst, InstOrEdit, Output, PReg, PRegSet, RegClass};
 use smallvec::SmallVec;
@@ -48,7 +48,7 @@ impl Emitter {
         match class {
             GENERAL => (Mov, Width::Qword),
             VECTOR => (Vmovaps, self.vector),
-            _ => (Kmovw, Width::Mask),
+            _ => (Kmovq, Width::Mask),
         }
     }
 

@@ -33,7 +33,7 @@ impl Width {
     }
 
     pub fn bytes(self) -> u32 {
-        if self == Self::Mask { 2 } else { 1 << self as u32 }
+        if self == Self::Mask { 8 } else { 1 << self as u32 }
     }
 
     pub fn class(self) -> RegClass {

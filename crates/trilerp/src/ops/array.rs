@@ -217,6 +217,13 @@ impl Array {
         self.shape[axis] = size;
         self
     }
+
+    /// `outer` takes in `inner`, which it must continue in memory, and which is left with one element.
+    pub(super) fn merged(mut self, inner: usize, outer: usize) -> Self {
+        self.shape[outer] *= std::mem::replace(&mut self.shape[inner], 1);
+        self.strides[outer] = self.strides[inner];
+        self
+    }
 }
 
 impl fmt::Debug for Array {

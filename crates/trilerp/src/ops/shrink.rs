@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use trilerp_compiler::SampleFlags;
 
-use super::DataType;
+use super::warp_axes::CHANNELS;
+use super::{Array, DataType};
 use super::elementwise::Operand;
 use super::job::Job;
-use super::tap_table::{Shrink, TableKey};
+use super::tap_table::{Shrink, TableKey, TapTable};
 use crate::{Address, Resource, Result, built_in};
 
 /// One axis of a job's source, which shrinks to these elements.
@@ -26,9 +27,23 @@ impl Pass {
         let table = key.table()?;
         let mut shape = job.source.shape.clone();
         shape[axis] = self.elements.len();
-        let result = job.scratch(shape, is_last)?;
-
         let lanes = job.grid_order(&[])[0];
+        let mut pass = job.clone();
+        pass.channel_axis = job.channel_axis.or_else(|| interleaved_axis(&job.source, lanes).filter(|&it| it != axis));
+        let is_interleaved = pass.channel_axis != job.channel_axis;
+        job.source = pass.scratch(shape, is_last || is_interleaved)?;
+        job.is_premultiplied = true;
+        let mut result = job.source.clone();
+        // Across the lanes, a row of such texels is one of numbers.
+        if let Some(channels) = pass.channel_axis.take_if(|_| is_interleaved && axis != lanes) {
+            pass.source = pass.source.merged(channels, lanes);
+            result = result.merged(channels, lanes);
+        }
+        self.launch(&pass, &table, lanes, &result)
+    }
+
+    fn launch(&self, job: &Job, table: &TapTable, lanes: usize, result: &Array) -> Result<()> {
+        let axis = self.axis;
         let mut order = job.grid_order(&[lanes]);
         let mut source = job.source_operand(&[lanes], job.channel_axis)?;
         source.flags |= SampleFlags::STAYS_INSIDE;
@@ -36,7 +51,7 @@ impl Pass {
             order = job.grid_order(&[lanes, axis]);
             source.filter_along(axis, job.source.shape[axis]);
         }
-        let destination = Operand::new(&result, &[lanes], job.channel_axis)?;
+        let destination = Operand::new(result, &[lanes], job.channel_axis)?;
 
         let device = result.device();
         let indices = device.constant(&table.indices)?;
@@ -57,10 +72,14 @@ impl Pass {
                 .bind("weights", weights.clone())
                 .set("width", table.width)
         })?;
-        job.source = result;
-        job.is_premultiplied = true;
         Ok(())
     }
+}
+
+/// An axis of a few channels that lie side by side, and fill the rows along `lanes`.
+fn interleaved_axis(array: &Array, lanes: usize) -> Option<usize> {
+    let fills_rows = |axis: usize| array.strides[axis] == 1 && array.strides[lanes] == array.shape[axis] as isize;
+    (0..array.shape.len()).find(|&axis| (2..=CHANNELS).contains(&array.shape[axis]) && fills_rows(axis))
 }
 
 /// Replaces the job's source with the result of these passes, which are in the order of their axes.

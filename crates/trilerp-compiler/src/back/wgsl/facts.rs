@@ -1,8 +1,8 @@
 //! What the printer proves of a function, so that it can leave out work that WGSL would otherwise need.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Function, Instruction, Op, Pure, Region, Scalar, Space, Statement, Texel, Value};
+use crate::ir::{Function, Instruction, Node, Op, Pure, Region, Scalar, Space, Statement, Texel, Value, Values};
 
 /// The floats that are never NaN.
 pub(super) fn numbers(function: &Function) -> FxHashSet<Value> {
@@ -26,6 +26,31 @@ pub(super) fn numbers(function: &Function) -> FxHashSet<Value> {
         numbers.extend(results.iter().filter(|_| is_number));
     });
     numbers
+}
+
+/// The products that only an `fma` adds to another. Unless the two share a factor, there is nothing to regroup.
+pub(super) fn lone_addends(function: &Function) -> FxHashSet<Value> {
+    let (mut factors, mut addends, mut uses) = (FxHashMap::default(), FxHashSet::default(), FxHashMap::default());
+    function.body.walk(&mut |node| {
+        let operands = match node {
+            Node::Instruction(Instruction { op, operands, results, .. }) => {
+                let is_unrelated = |own: &&Values| !own.iter().any(|factor| operands[..2].contains(factor));
+                match op {
+                    Op::Pure(Pure::Mul) => drop(factors.insert(results[0], operands)),
+                    Op::Pure(Pure::Fma) if factors.get(&operands[2]).is_some_and(is_unrelated) => {
+                        addends.insert(operands[2]);
+                    }
+                    _ => {}
+                }
+                &operands[..]
+            }
+            Node::Construct(construct) => construct.operands(),
+            Node::Jump(jump) => &jump.values[..],
+        };
+        operands.iter().for_each(|&operand| *uses.entry(operand).or_insert(0) += 1);
+    });
+    addends.retain(|addend| uses[addend] == 1);
+    addends
 }
 
 /// The barriers that may follow an access to device memory which the launch writes, by their addresses.

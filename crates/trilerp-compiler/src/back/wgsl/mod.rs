@@ -53,6 +53,7 @@ struct Printer<'a> {
     /// Every value that the code names, once.
     values: Vec<Value>,
     numbers: FxHashSet<Value>,
+    lone_addends: FxHashSet<Value>,
     storage_barriers: FxHashSet<*const Instruction>,
     exits: Vec<usize>,
     label_values: Vec<&'a [Value]>,
@@ -136,6 +137,7 @@ impl<'a> Printer<'a> {
             callee_depths,
             values: used_values(function),
             numbers: facts::numbers(function),
+            lone_addends: facts::lone_addends(function),
             storage_barriers: facts::storage_barriers(function),
             exits: flow::count_exits(function),
             label_values: vec![&[]; function.labels as usize],
@@ -282,7 +284,7 @@ impl<'a> Printer<'a> {
                 match op {
                     Pure::Min | Pure::Max if ty == Scalar::F32 => self.extreme(op, operands).unwrap_or(plain),
                     Pure::Convert(to) if to.is_integer() && self.numbers.contains(&operands[0]) => format!("{to}({})", texts[0]),
-                    _ if self.program.fast_math || !ty.is_float() => plain,
+                    _ if self.program.fast_math || !ty.is_float() || self.lone_addends.contains(&results[0]) => plain,
                     Pure::Add | Pure::Sub | Pure::Mul => opaque(&plain, ty),
                     Pure::Div if ty == Scalar::F32 => fill("quotient($0, $1, zero)", &texts),
                     Pure::Sqrt if ty == Scalar::F32 => fill("root($0, zero)", &texts),

@@ -11,6 +11,10 @@ use crate::vector::{Access, Builder, MaskedAccess, Op, Transfer, Type, Value, Va
 /// Elements up to so many words apart are moved as whole vectors, and transposed.
 const MAX_TRANSPOSED_WORDS: u32 = 8;
 
+/// How far ahead of a stream the cache is asked, in bytes.
+const LOOK_AHEAD: u32 = 512;
+const CACHE_LINE: usize = 64;
+
 /// How the lanes' addresses are related.
 #[derive(Clone, Copy)]
 pub(super) enum Spread {
@@ -45,6 +49,9 @@ pub(super) struct Elements {
     pub has_packed_rows: bool,
     /// See [`Access::Gathered`].
     pub prefetches: bool,
+    /// Whether the next vectors load what follows, so that the cache is asked for it. A long filter's instructions
+    /// fill a CPU's window, and it would wait for each new line alone.
+    pub streams: bool,
     /// Whether a load may be shared, and run anywhere.
     pub is_invariant: bool,
     /// Whether only this thread reaches the memory.
@@ -210,6 +217,11 @@ impl Accessor<'_> {
 
     fn load_contiguous(&self, elements: Elements, address: Value) -> Value {
         let b = self.b;
+        if elements.streams {
+            for line in (0..elements.bytes * b.lanes).step_by(CACHE_LINE) {
+                b.emit(Op::Prefetch, &[b.with(Add, address, (LOOK_AHEAD + line).into())], &[]);
+            }
+        }
         let ty = [Type::vector(elements.lane())];
         let masked = || {
             self.emit_load(

@@ -13,10 +13,6 @@ use crate::vector::{Type, Value, Values, scratch};
 /// A larger stride between lanes is no better than a gather, and might overflow.
 const MAX_STRIDE: u32 = 1 << 20;
 
-/// How far ahead of a pass along rows the cache is asked for texels, in bytes.
-const ROW_LOOK_AHEAD: u32 = 1024;
-const CACHE_LINE: usize = 64;
-
 /// Whether it loads the same numbers wherever it runs, as from a field of a uniform.
 pub(super) fn is_fixed_load(function: &ir::Function, op: Op, operands: &[ir::Value]) -> bool {
     matches!(op, Op::Load(_))
@@ -142,6 +138,7 @@ impl Lowerer<'_> {
             is_seldom_scattered: self.program.tuning.reads_in_rows,
             has_packed_rows: false,
             prefetches: false,
+            streams: false,
             // What a version assumes does not hold outside it.
             is_invariant: op.may_speculate(self.function)
                 && self.assumptions.borrow().spares(guard, self.function),
@@ -221,15 +218,18 @@ impl Lowerer<'_> {
         let goes_down_rows = is_scattered && self.program.tuning.iterations.is_some();
         // A filter's other rows are some neighbour's first.
         let is_first_row = || match spread {
-            Spread::Gathered { index, .. } => self.prefetched.borrow_mut().insert([index; 2]),
+            Spread::Gathered { index, .. } => self.prefetched.borrow_mut().insert(index),
             _ => true,
         };
         let is_in_row = self.program.tuning.reads_in_rows && matches!(op, Op::Texel(Texel::Load { .. }));
-        if let (true, Spread::Strided { first, stride }) = (is_in_row, spread) {
-            self.prefetch_along_row(base, first, stride);
-        }
+        let streams = is_in_row
+            && match spread {
+                Spread::Strided { first, .. } => self.is_first_in_row(base, first),
+                _ => true,
+            };
         let elements = Elements {
             offset: skip.into(),
+            streams,
             is_near,
             is_often_contiguous: !is_wide && !is_scattered,
             prefetches: skip == 0 && (goes_down_rows || is_wide && is_first_row()),
@@ -238,23 +238,15 @@ impl Lowerer<'_> {
         self.in_rows(elements, &[(offset, 1)])
     }
 
-    /// A long filter's instructions fill a CPU's window, so it would wait for each new line of memory alone.
-    fn prefetch_along_row(&self, base: Value, first: Value, stride: u32) {
+    /// Whether a load at this place is the first from its row. The others differ by constants.
+    fn is_first_in_row(&self, base: Value, first: Value) -> bool {
         let b = self.b;
         let row = match b.origin(base) {
             Some((crate::vector::Op::Pure(Add), terms)) if b.bits(terms[1]).is_some() => terms[0],
             _ => base,
         };
-        if stride <= 16 && self.prefetched.borrow_mut().insert([row, first]) {
-            let address = b.pure(Add, &[row, b.pure(Convert(U64), &[b.bitcast(first, Scalar::I32)])]);
-            for line in (0..stride * b.lanes).step_by(CACHE_LINE) {
-                b.emit(
-                    crate::vector::Op::Prefetch,
-                    &[b.with(Add, address, (ROW_LOOK_AHEAD + line).into())],
-                    &[],
-                );
-            }
-        }
+        // Another version of the region does not see this sum, and gets one of its own.
+        self.prefetched.borrow_mut().insert(b.pure(Add, &[row, b.pure(Convert(U64), &[first])]))
     }
 
     /// A value as the unsigned integer that memory holds. It is a scalar if all lanes have the same.

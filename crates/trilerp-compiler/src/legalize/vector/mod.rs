@@ -81,7 +81,7 @@ struct Lowerer<'a> {
     origins: Vec<Option<&'a ir::Instruction>>,
     assumptions: RefCell<Assumptions>,
     /// The indices and addresses ahead of which the cache has been asked for texels.
-    prefetched: RefCell<FxHashSet<[Value; 2]>>,
+    prefetched: RefCell<FxHashSet<Value>>,
     versioning_budget: Cell<usize>,
     /// Whether a region around this code has been considered for a second version.
     is_in_candidate: Cell<bool>,

@@ -4,8 +4,9 @@
 fn has_interior_path(t: Texture, s: Sampler) -> bool {
     let repeats = is_periodic(s.address.x) | is_periodic(s.address.y) | is_periodic(s.address.z);
     let gains = (s.kind != NEAREST) | repeats | has_flag(s.flags, STAYS_INSIDE);
-    // A GPU gains where it then needs one address for each row.
-    let suits_gpu = (s.kind == LINEAR) & has_plain_rows(t) & ((t.modes & GATHER) == 0u) & !has_flag(s.flags, STAYS_INSIDE);
+    // A GPU gains where it then needs one address for each row. In a volume, too many warps meet an edge.
+    let suits_gpu = (s.kind == LINEAR) & !t.blended.z & has_plain_rows(t) & ((t.modes & GATHER) == 0u)
+        & !has_flag(s.flags, STAYS_INSIDE);
     return t.has_interior_path & (t.has_lanes | suits_gpu) & !s.in_table & !t.sparse & (t.dimension < CUBE) & gains;
 }
 

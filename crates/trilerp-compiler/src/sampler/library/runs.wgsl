@@ -82,16 +82,20 @@ fn read_in_run(t: Texture, run: Run, at: vec3i, step: vec3i) -> Bits {
     let texel = t.bytes * t.channels;
     var total = texel * u32(run.length);
     var offset = offset_of(t, vec3(run.start, at.yz), 0li);
+    var row = t;
     if run.is_interior {
         total = padded_bytes(total);
         let rows = vec2<i64>(step.yz) * t.image.strides.yz;
-        offset = offset_of(t, vec3(run.start, run.first_row), rows.x + rows.y);
+        // On a CPU, all rows then have the same lanes' offsets.
+        let in_address = select(0li, rows.x + rows.y, t.has_lanes);
+        row.image.memory += u64(in_address);
+        offset = offset_of(t, vec3(run.start, run.first_row), select(rows.x + rows.y, 0li, t.has_lanes));
     }
     var chosen = vec4u();
     for (var place = 0; place < run.length; place++) {
         let is_chosen = (place == 0) | (select(at.x - run.start, step.x, run.is_in_order) == place);
         for (var byte = 0u; byte < texel; byte += 4u) {
-            let word = word_in_run(t, offset, total, texel * u32(place) + byte, min(4u, texel - byte));
+            let word = word_in_run(row, offset, total, texel * u32(place) + byte, min(4u, texel - byte));
             chosen = select(chosen, vec4(word), vec4(is_chosen) & (CHANNEL_NUMBERS == vec4(byte / 4u)));
         }
     }

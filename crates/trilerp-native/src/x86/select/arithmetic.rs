@@ -78,7 +78,8 @@ impl Selector<'_> {
             (Pure::Min, _) => commutative(if lane.is_signed() { Vpminsd } else { Vpminud }),
             (Pure::Max, _) => commutative(if lane.is_signed() { Vpmaxsd } else { Vpmaxud }),
             (Pure::And | Pure::Or | Pure::Xor, _) => {
-                self.inner_byte(op, operands).unwrap_or_else(|| commutative(self.bitwise(op, lane.bytes())))
+                let byte = self.inner_byte(op, operands).or_else(|| self.picked_byte(op, operands));
+                byte.unwrap_or_else(|| commutative(self.bitwise(op, lane.bytes())))
             }
             (Pure::Shl | Pure::Shr, _) => self.shift(op, lane, a, operands[1], part),
             _ => unreachable!("{op:?} is not primitive"),

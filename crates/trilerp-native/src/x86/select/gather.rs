@@ -40,7 +40,7 @@ impl Selector<'_> {
             && is_near
             && is_address_scale(scale)
             && matches!(bytes, 4 | 8);
-        if prefetches || !has_instruction {
+        if (prefetches || !has_instruction) && self.stored_indices.replace(Some([indices, mask])) != Some([indices, mask]) {
             let active = Arg::Use(self.keep(self.part(indices, 0), mask, 4, 0));
             self.push(Kind::Effect(Vmovups), &[self.index_in_memory(0, Reach::Implied), active], None);
         }

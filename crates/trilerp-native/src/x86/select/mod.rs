@@ -67,6 +67,8 @@ struct Selector<'a> {
     scratch_bytes: &'a Cell<u32>,
     /// The scalar that was last loaded from memory which does not change, and the block's length then.
     last_loaded: Cell<Option<(Input, Reg, usize)>>,
+    /// The indices and the mask that this block last stored for a gather.
+    stored_indices: Cell<Option<[Value; 2]>>,
     block: usize,
     position: usize,
     values: RefCell<Vec<Parts>>,
@@ -118,6 +120,7 @@ pub(super) fn select(unit: &Unit, function: &vector::Function, cpu: Cpu, pool: &
         usage,
         scratch_bytes,
         last_loaded: Cell::new(None),
+        stored_indices: Cell::new(None),
         block: 0,
         position: 0,
         values: RefCell::new(vec![Parts::new(); function.definitions.len()]),
@@ -143,6 +146,7 @@ impl<'a> Selector<'a> {
     fn basic_block(&mut self, block: &vector::Block) -> BasicBlock {
         self.mask_halves.get_mut().clear();
         self.last_loaded.set(None);
+        self.stored_indices.set(None);
         let mut parameters = Vec::new();
         for &parameter in &block.parameters {
             let ty = self.ty(parameter);
@@ -222,7 +226,10 @@ impl<'a> Selector<'a> {
             Op::Store(transfer) => return self.store(transfer, operands),
             Op::AtomicAdd | Op::CompareExchange => one(self.atomic(operands)),
             Op::Evaluate(operation) => return self.push(Kind::Evaluate(operation), &[], None),
-            Op::Call(callee) => return self.push(Kind::Call(callee), &[], None),
+            Op::Call(callee) => {
+                self.stored_indices.set(None);
+                return self.push(Kind::Call(callee), &[], None);
+            }
         };
         let is_kept_in_memory = self.is_kept_in_memory[results[0].index()];
         self.define(results[0], if is_kept_in_memory { self.in_memory(results[0], parts) } else { parts });

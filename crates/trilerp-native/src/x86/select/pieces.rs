@@ -1,7 +1,8 @@
 //! Vectors that lie in memory in pieces, and lanes that pick their own bytes or words. These need AVX-512 with VBMI.
 
 use iced_x86::Mnemonic::*;
-use trilerp_compiler::vector::Value;
+use trilerp_compiler::ir::Pure;
+use trilerp_compiler::vector::{Op, Value};
 
 use super::{Input, Selector};
 use crate::x86::machine::{Address, Arg, Kind, Masking, Reach, Reg, Width};
@@ -55,6 +56,20 @@ impl Selector<'_> {
             let target = Arg::Memory(self.address(address, 0), Reach::Bytes(size));
             self.push(Kind::Effect(mnemonic), &[target, Arg::Use(quarter)], masking);
         }
+    }
+
+    /// A pick of which only each word's low byte is kept, in one instruction.
+    pub(super) fn picked_byte(&self, op: Pure, operands: &[Value]) -> Option<Reg> {
+        let (Op::PickBytes, &[indices, source]) = self.local_origin(operands[0])? else { return None };
+        let is_alone = self.usage[operands[0].index()].users == 1;
+        (is_alone && op == Pure::And && self.function.constant(operands[1]) == Some(0xff)).then(|| {
+            let args = [indices, source].map(|value| Arg::Use(self.in_register(self.part(value, 0))));
+            let low_bytes = Arg::Memory(self.pool.words([0x1111_1111; 2]), Reach::Implied);
+            let masking = Masking { mask: self.compute(Kmovq, Width::Mask, &[low_bytes]).id, zeroes: true };
+            let result = self.new_register(self.vector);
+            self.push(Kind::Pure(Vpermb), &[Arg::Def(result), args[0], args[1]], Some(masking));
+            result
+        })
     }
 
     /// `operands` are the indices, and one or two sources.
