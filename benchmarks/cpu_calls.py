@@ -48,7 +48,9 @@ def warp_row(shape: Shape, texel: str, degrees: float, scale: float = 1) -> Row:
     ours = partial(ndimage.affine_transform, image, whole, output=output, order=1, mode="nearest")
     opencv = partial(cv2.warpAffine, image, inverse, shape[::-1], output, INVERSE_LINEAR, cv2.BORDER_REPLICATE)
     peers = {"OpenCV": opencv, "IPP": intel_ipp.warp_affine(image, inverse, output)}
-    return Row(f"{label(shape)} {texel}, {degrees:.0f} degrees, scale {scale:.2g}", ours, peers, tolerance(texel))
+    # In f64, OpenCV rounds its points to 1/32 of a texel.
+    error = 1 / 32 if texel == "f64" else tolerance(texel)
+    return Row(f"{label(shape)} {texel}, {degrees:.0f} degrees, scale {scale:.2g}", ours, peers, error)
 
 
 def remap_row(shape: Shape, texel: str, kind: str) -> Row:
@@ -113,7 +115,7 @@ def scipy_row(name: str, function: str, *arguments: Any, **options: Any) -> Row:
 
 
 def simple_itk(volume: Any, matrix: Any, offset: Any) -> Call | None:
-    """A linear warp. Its edge lies half a texel further out, so it is timed with the edges repeated."""
+    """A linear warp."""
     if not importlib.util.find_spec("SimpleITK"):
         return None
     import SimpleITK as itk
@@ -122,7 +124,6 @@ def simple_itk(volume: Any, matrix: Any, offset: Any) -> Call | None:
     resampler.SetReferenceImage(image)
     resampler.SetTransform(itk.AffineTransform(matrix[::-1, ::-1].ravel(), offset[::-1].tolist()))
     resampler.SetNumberOfThreads(1)
-    resampler.UseNearestNeighborExtrapolatorOn()
     return lambda: itk.GetArrayFromImage(resampler.Execute(image))
 
 
@@ -138,10 +139,11 @@ def volumes(texel: str, random: Random | None) -> Iterator[Row]:
 
 def volumes_beside_itk(random: Random | None) -> Iterator[Row]:
     for shape in [draw_shape(random, 3, 80, 300)] if random else [VOLUME, (512,) * 3]:
-        volume, turn = noise(shape, "f32"), rotation(shape, 30)
+        # ITK's edge lies half a texel further out than SciPy's, which zeros there hide.
+        volume, turn = np.pad(noise(tuple(side - 2 for side in shape), "f32"), 1), rotation(shape, 30)
         if not (peer := simple_itk(volume, *turn)):
             raise ImportError("there is no SimpleITK")
-        ours = partial(ndimage.affine_transform, volume, *turn, order=1, mode="nearest")
+        ours = partial(ndimage.affine_transform, volume, *turn, order=1)
         yield Row(f"affine_transform {label(shape)}, order 1", ours, {"SimpleITK": peer}, 2e-3)
 
 

@@ -150,6 +150,9 @@ def zoom(
 
 def _zoomed_shape(shape: Sequence[int], zoom: Any) -> tuple[int, ...]:
     """Each side is multiplied in its factor's own type, as in SciPy. That decides which way a half rounds."""
+    plain = zoom if type(zoom) is tuple else (zoom,) * len(shape)
+    if len(plain) == len(shape) > 0 and all(type(factor) is float and 0 <= factor < 1e9 for factor in plain):
+        return tuple(round(side * factor) for side, factor in zip(shape, plain, strict=True))
     given = _shared.as_numbers("zoom", zoom)
     widened = _shared.for_each_axis("zoom", given, len(shape))
     factors = given if type(given) is not float and np.iterable(given) else [given] * len(shape)

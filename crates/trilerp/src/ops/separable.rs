@@ -70,7 +70,8 @@ impl Separable<'_> {
     fn copies(&self) -> u32 {
         let Axes { job, destination, .. } = *self.axes;
         let channels = self.channel_axis.map_or(1, |axis| destination.shape[axis]);
-        let words = job.settings.width().pow(job.resampled as u32 - 1) * channels * job.real.bytes() / 4;
+        let sums = channels * (1 + usize::from(job.keeps_constants));
+        let words = job.settings.width().pow(job.resampled as u32 - 1) * sums * job.real.bytes() / 4;
         match words {
             ..=8 if destination.device().info().is_gpu => 2,
             _ if !destination.device().has_vectors() => 1,

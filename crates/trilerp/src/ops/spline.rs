@@ -19,6 +19,9 @@ const MAX_RADIUS: usize = 44;
 /// The most neighbours that one invocation makes across the lanes.
 const MAX_OUTPUTS: usize = 16;
 
+/// A row is short if it is less than so many times the prefilter's reach.
+const SHORT_ROW_RADII: usize = 12;
+
 pub(super) fn check_order(order: usize) -> Result<()> {
     match order {
         2..=5 => Ok(()),
@@ -81,20 +84,31 @@ pub(super) fn apply(
     let axes = Vec::from_iter((1..ranges.len()).chain([0]));
     // The pass along the lanes needs its taps side by side, so the pass before it extends that axis.
     let lane_taps = || widened(&ranges[lanes], radius);
-    if axes[0] == lanes {
-        let new_axis = job.lines.len();
-        let copy =
-            Pass { lanes, axis: new_axis, range: 0..1, weights: &[1.0], is_last: false, destination: None };
-        copy.across_lanes(job, Some(lane_taps()))?;
-    }
+    // On a CPU, the margins of short rows cost a filter more than a copy does. A border's bits would show which it was.
+    let copies_rows = axes[0] == lanes
+        || job.source.device().has_vectors()
+            && ranges.get(lanes).is_some_and(|row| length(row) < SHORT_ROW_RADII * radius)
+            && job.lines[lanes].address != Address::Border;
     let mut filter = |position: usize| {
         let (axis, is_last) = (axes[position], position == axes.len() - 1);
         let destination = destination.filter(|_| is_last);
         let pass = Pass { lanes, axis, range: ranges[axis].clone(), weights: &weights, is_last, destination };
-        match axis == lanes {
-            true => pass.along_lanes(job),
-            false => pass.across_lanes(job, (axes.get(position + 1) == Some(&lanes)).then(lane_taps)),
+        if axis != lanes {
+            return pass
+                .across_lanes(job, (!copies_rows && axes.get(position + 1) == Some(&lanes)).then(lane_taps));
         }
+        if copies_rows {
+            let copy = Pass {
+                lanes,
+                axis: job.lines.len(),
+                range: 0..1,
+                weights: &[1.0],
+                is_last: false,
+                destination: None,
+            };
+            copy.across_lanes(job, Some(lane_taps()))?;
+        }
+        pass.along_lanes(job)
     };
     (0..axes.len() - 1).try_for_each(|position| filter(position).map(drop))?;
     filter(axes.len() - 1)

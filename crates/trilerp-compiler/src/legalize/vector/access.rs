@@ -49,7 +49,7 @@ pub(super) struct Elements {
     pub has_packed_rows: bool,
     /// See [`Access::Gathered`].
     pub prefetches: bool,
-    /// Whether the next vectors load what follows, so that the cache is asked for it. A long filter's instructions
+    /// Whether the next vectors reach what follows, so that the cache is asked for it. A long filter's instructions
     /// fill a CPU's window, and it would wait for each new line alone.
     pub streams: bool,
     /// Whether a load may be shared, and run anywhere.
@@ -215,13 +215,15 @@ impl Accessor<'_> {
         elements.starts().map(number).collect()
     }
 
+    fn look_ahead(&self, elements: &Elements, address: Value) {
+        for line in (0..elements.size() * self.b.lanes).step_by(CACHE_LINE).filter(|_| elements.streams) {
+            self.b.emit(Op::Prefetch, &[self.b.with(Add, address, (LOOK_AHEAD + line).into())], &[]);
+        }
+    }
+
     fn load_contiguous(&self, elements: Elements, address: Value) -> Value {
         let b = self.b;
-        if elements.streams {
-            for line in (0..elements.bytes * b.lanes).step_by(CACHE_LINE) {
-                b.emit(Op::Prefetch, &[b.with(Add, address, (LOOK_AHEAD + line).into())], &[]);
-            }
-        }
+        self.look_ahead(&elements, address);
         let ty = [Type::vector(elements.lane())];
         let masked = || {
             self.emit_load(
@@ -437,6 +439,7 @@ impl Accessor<'_> {
             }
             Spread::Strided { first, stride } => {
                 let address = self.first_address(elements.base, first);
+                self.look_ahead(&elements, address);
                 let can_skip_gaps = self.masked_access() == MaskedAccess::Free || elements.size() == stride;
                 match elements.transposed_pitch(stride).filter(|_| can_skip_gaps) {
                     _ if count == 1 && stride == bytes => self.store_contiguous(elements, address, values[0]),

@@ -216,12 +216,8 @@ impl Lowerer<'_> {
         let is_scattered = matches!(op, Op::Texel(Texel::Load { is_scattered: true, .. }));
         // A loop down the rows comes back to each only after many others, so no CPU sees that it goes along them.
         let goes_down_rows = is_scattered && self.program.tuning.iterations.is_some();
-        // A filter's other rows are some neighbour's first.
-        let is_first_row = || match spread {
-            Spread::Gathered { index, .. } => self.prefetched.borrow_mut().insert(index),
-            _ => true,
-        };
-        let is_in_row = self.program.tuning.reads_in_rows && matches!(op, Op::Texel(Texel::Load { .. }));
+        let is_in_row =
+            self.program.tuning.reads_in_rows && (bytes >= 4 || matches!(op, Op::Texel(Texel::Load { .. })));
         let streams = is_in_row
             && match spread {
                 Spread::Strided { first, .. } => self.is_first_in_row(base, first),
@@ -232,7 +228,7 @@ impl Lowerer<'_> {
             streams,
             is_near,
             is_often_contiguous: !is_wide && !is_scattered,
-            prefetches: skip == 0 && (goes_down_rows || is_wide && is_first_row()),
+            prefetches: (is_wide || goes_down_rows) && skip == 0,
             ..self.elements(op, guard, base, spread, Texel::word(bytes).bytes, Texel::words(bytes) as u32)
         };
         self.in_rows(elements, &[(offset, 1)])

@@ -80,7 +80,7 @@ struct Lowerer<'a> {
     is_used: Vec<bool>,
     origins: Vec<Option<&'a ir::Instruction>>,
     assumptions: RefCell<Assumptions>,
-    /// The indices and addresses ahead of which the cache has been asked for texels.
+    /// The addresses ahead of which the cache has been asked for texels.
     prefetched: RefCell<FxHashSet<Value>>,
     versioning_budget: Cell<usize>,
     /// Whether a region around this code has been considered for a second version.

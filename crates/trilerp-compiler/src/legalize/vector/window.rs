@@ -7,14 +7,20 @@ use crate::vector::{Access, Builder, Op, Transfer, Type, Value, Values, WINDOW_S
 
 const WORDS: Type = Type::vector(U32);
 const VECTOR_BYTES: u32 = 64;
-/// How far ahead of a row's window the cache is asked for texels.
-const ROW_LOOK_AHEAD: u32 = 512;
+/// How many texels past a row's window the cache is asked for. They are the next invocation's, if the map halves.
+const ROW_LOOK_AHEAD: u32 = 128;
 /// A word for each vector of a block of 64 × 32 invocations.
 const HISTORY_BYTES: u32 = 512;
 
 impl Lowerer<'_> {
     /// The operands are those of [`Texel::Window`](crate::ir::Texel::Window), after its guard.
-    pub(super) fn window(&self, texel_bytes: u32, rows: u32, tap: Option<u8>, operands: &[crate::ir::Value]) -> Value {
+    pub(super) fn window(
+        &self,
+        texel_bytes: u32,
+        rows: u32,
+        tap: Option<u8>,
+        operands: &[crate::ir::Value],
+    ) -> Value {
         let b = self.b;
         let [handle, offset, pitch] = [0, 1, 2].map(|index| b.first_lane(self.operand(operands[index])));
         let start = b.pure(Add, &[handle, b.pure(Convert(U64), &[offset])]);
@@ -42,7 +48,8 @@ impl Lowerer<'_> {
         let b = self.b;
         let [x, y, _] = self.thread.each_ref().map(|thread| thread.get());
         let place = b.with(And, b.pure(Add, &[b.with(Shl, y, 4), x]), (HISTORY_BYTES - 4).into());
-        let (slot, history) = (b.pure(Add, &[b.scratch(), b.pure(Convert(U64), &[place])]), self.allocator.take(HISTORY_BYTES));
+        let (slot, history) =
+            (b.pure(Add, &[b.scratch(), b.pure(Convert(U64), &[place])]), self.allocator.take(HISTORY_BYTES));
         let step = b.pure(Sub, &[offset, b.load(Type::scalar(U32), slot, history)]);
         b.store(offset, slot, history);
         let step = b.pure(Convert(U64), &[b.bitcast(step, I32)]);
@@ -63,7 +70,8 @@ fn from_row(b: &Builder, start: Value, texel_bytes: u32, number: Value) -> Value
     let line = |offset| {
         let load = Op::Load(Transfer { access: Access::Contiguous, offset, bytes: 4 });
         if !b.has_shared(load, &[start]) {
-            b.emit(Op::Prefetch, &[b.with(Add, start, (offset + ROW_LOOK_AHEAD).into())], &[]);
+            let ahead = offset + VECTOR_BYTES + ROW_LOOK_AHEAD * texel_bytes;
+            b.emit(Op::Prefetch, &[b.with(Add, start, ahead.into())], &[]);
         }
         b.emit_shared(load, &[start], WORDS)
     };
@@ -93,10 +101,13 @@ fn from_square(b: &Builder, registers: &[Value], texel_bytes: u32, first: Value,
     let number = b.with(Add, row_start, tap % 2);
     let word_for_each_texel = |&rows: &Value| {
         let start = |lane: u32| lane / WINDOW_SIDE * VECTOR_BYTES / 2 + lane % WINDOW_SIDE * texel_bytes;
-        let spread = || b.value(Op::PickBytes, &[b.table(|lane| start(lane) * 0x0101_0101 + 0x0302_0100), rows], WORDS);
+        let spread = || {
+            b.value(Op::PickBytes, &[b.table(|lane| start(lane) * 0x0101_0101 + 0x0302_0100), rows], WORDS)
+        };
         if texel_bytes == 4 { rows } else { spread() }
     };
     let words = Values::from_iter(registers.iter().map(word_for_each_texel));
-    let [upper, lower] = [0, 2].map(|first| b.value(Op::PickWords, &[number, words[first], words[first + 1]], WORDS));
+    let [upper, lower] =
+        [0, 2].map(|first| b.value(Op::PickWords, &[number, words[first], words[first + 1]], WORDS));
     b.select(b.with(Eq, b.with(And, row_start, (2 * b.lanes).into()), 0), upper, lower)
 }

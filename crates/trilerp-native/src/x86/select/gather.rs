@@ -49,6 +49,14 @@ impl Selector<'_> {
         }
         let keep = |loaded: Reg, part| self.keep(loaded.into(), mask, if bytes == 8 { 8 } else { 4 }, part);
         if bytes == 16 {
+            // Whichever form has no user is dead code.
+            if self.usage[results[0].index()].is_joined {
+                let parts = [0, 1].map(|part| self.load_pairs(lanes, part));
+                for (number, words) in results.chunks(2).enumerate() {
+                    let part = |part: usize| Input::Register(self.keep(parts[part][number].into(), mask, 8, part));
+                    self.joined.borrow_mut().insert([words[0], words[1]], [0, 1].map(part).into());
+                }
+            }
             return results
                 .iter()
                 .zip(self.load_quads(lanes))
@@ -167,16 +175,24 @@ impl Selector<'_> {
         self.assemble(part as u32 * self.vector.bytes() / 16, self.vector, &piece)
     }
 
+    /// A register of sixteen bytes each of the lanes `first`, `first + step` and so on.
+    fn load_spaced(&self, lanes: Lanes, first: u32, step: u32) -> Reg {
+        let start = self.compute(Vmovups, Width::Xmm, &[self.element(lanes, first, 16)]).at(self.vector);
+        (1..self.unit.lanes / 4).fold(start, |row, piece| {
+            let args = [Arg::Use(row), self.element(lanes, first + step * piece, 16), Arg::Immediate(piece.into())];
+            self.compute(self.either(Vinserti128, Vinserti32x4), self.vector, &args)
+        })
+    }
+
+    /// Loads two 64-bit numbers for each lane of one half.
+    fn load_pairs(&self, lanes: Lanes, part: u32) -> [Reg; 2] {
+        let [even, odd] = [0, 1].map(|first| self.load_spaced(lanes, part * self.unit.lanes / 2 + first, 2));
+        [Vpunpcklqdq, Vpunpckhqdq].map(|interleave| self.binary(interleave, even, odd))
+    }
+
     /// Loads four words for each lane, and transposes them within each 128 bits.
     fn load_quads(&self, lanes: Lanes) -> [Reg; 4] {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|first| {
-            let start = self.compute(Vmovups, Width::Xmm, &[self.element(lanes, first, 16)]).at(self.vector);
-            (1..self.unit.lanes / 4).fold(start, |row, piece| {
-                let args =
-                    [Arg::Use(row), self.element(lanes, first + 4 * piece, 16), Arg::Immediate(piece.into())];
-                self.compute(self.either(Vinserti128, Vinserti32x4), self.vector, &args)
-            })
-        });
+        let [a, b, c, d] = [0, 1, 2, 3].map(|first| self.load_spaced(lanes, first, 4));
         let [low, high] = [Vpunpckldq, Vpunpckhdq]
             .map(|interleave| (self.binary(interleave, a, b), self.binary(interleave, c, d)));
         [(Vpunpcklqdq, low), (Vpunpckhqdq, low), (Vpunpcklqdq, high), (Vpunpckhqdq, high)]

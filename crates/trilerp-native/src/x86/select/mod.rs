@@ -50,6 +50,8 @@ struct Usage<'a> {
     users: u32,
     /// Whether it is a term of a sum with anything but a constant.
     is_computed_with: bool,
+    /// Whether it becomes the low word of a 64-bit number.
+    is_joined: bool,
     /// The position among all instructions of the last of them.
     last_user: usize,
 }
@@ -74,6 +76,8 @@ struct Selector<'a> {
     values: RefCell<Vec<Parts>>,
     /// The masks that this block has in the form that 64-bit lanes need.
     mask_halves: RefCell<FxHashMap<Value, [Reg; 2]>>,
+    /// The 64-bit numbers that a gather has loaded whole, by their low and high words.
+    joined: RefCell<FxHashMap<[Value; 2], Parts>>,
     instructions: RefCell<Vec<Instruction>>,
     registers: Cell<usize>,
 }
@@ -86,6 +90,9 @@ fn find_usage(function: &vector::Function) -> Vec<Usage<'_>> {
         for instruction in &block.instructions {
             if let (Op::Pure(Pure::Add), &[first, second]) = (instruction.op, &instruction.operands[..]) {
                 usage[first.index()].is_computed_with |= function.constant(second).is_none();
+            }
+            if instruction.op == Op::JoinWords {
+                usage[instruction.operands[0].index()].is_joined = true;
             }
             for result in &instruction.results {
                 usage[result.index()] = Usage { origin: Some(instruction), block: index, ..Usage::default() };
@@ -125,6 +132,7 @@ pub(super) fn select(unit: &Unit, function: &vector::Function, cpu: Cpu, pool: &
         position: 0,
         values: RefCell::new(vec![Parts::new(); function.definitions.len()]),
         mask_halves: RefCell::default(),
+        joined: RefCell::default(),
         instructions: RefCell::default(),
         registers: Cell::new(0),
     };
@@ -200,7 +208,10 @@ impl<'a> Selector<'a> {
             Op::FirstLane => one(self.first_lane(operands[0])),
             Op::MaskBits => one(self.mask_bits(operands[0])),
             Op::LowWords | Op::HighWords => one(self.words_of(operands[0], *op == Op::HighWords)),
-            Op::JoinWords => self.join_words(operands[0], operands[1]),
+            Op::JoinWords => match self.joined.borrow().get(&[operands[0], operands[1]]) {
+                Some(parts) => parts.clone(),
+                None => self.join_words(operands[0], operands[1]),
+            },
             Op::Table(table) => {
                 [Input::Vector(self.pool.words(self.unit.tables[table as usize].iter().copied()))]
                     .into_iter()
