@@ -74,7 +74,9 @@ def pillow_shrink(channels: int) -> Timer:
 
     texels = np.random.default_rng(0).integers(256, size=(IMAGE_SIDE, IMAGE_SIDE, channels), dtype=np.uint8)
     size = (IMAGE_SIDE * 3 // 10,) * 2
-    return partial(milliseconds, partial(Image.fromarray(texels.squeeze()).resize, size, Image.Resampling.BILINEAR), 5)
+    return partial(
+        milliseconds, partial(Image.fromarray(texels.squeeze()).resize, size, Image.Resampling.BILINEAR), 5
+    )
 
 
 @dataclass

@@ -46,7 +46,9 @@ def warp_row(shape: Shape, texel: str, degrees: float, scale: float = 1) -> Row:
     whole = np.eye(image.ndim, image.ndim + 1)
     whole[:2, :2], whole[:2, -1] = matrix, offset
     ours = partial(ndimage.affine_transform, image, whole, output=output, order=1, mode="nearest")
-    opencv = partial(cv2.warpAffine, image, inverse, shape[::-1], output, INVERSE_LINEAR, cv2.BORDER_REPLICATE)
+    opencv = partial(
+        cv2.warpAffine, image, inverse, shape[::-1], output, INVERSE_LINEAR, cv2.BORDER_REPLICATE
+    )
     peers = {"OpenCV": opencv, "IPP": intel_ipp.warp_affine(image, inverse, output)}
     # In f64, OpenCV rounds its points to 1/32 of a texel.
     error = 1 / 32 if texel == "f64" else tolerance(texel)
@@ -110,7 +112,9 @@ def resizes(random: Random | None) -> Iterator[Row]:
 
 
 def scipy_row(name: str, function: str, *arguments: Any, **options: Any) -> Row:
-    ours, theirs = (partial(getattr(each, function), *arguments, **options) for each in (ndimage, scipy.ndimage))
+    ours, theirs = (
+        partial(getattr(each, function), *arguments, **options) for each in (ndimage, scipy.ndimage)
+    )
     return Row(f"{function} {name}", ours, {"SciPy": theirs})
 
 
@@ -148,7 +152,9 @@ def volumes_beside_itk(random: Random | None) -> Iterator[Row]:
 
 
 def prefilters(random: Random | None) -> Iterator[Row]:
-    for shape in [draw_shape(random, 2, 300, 3000), draw_shape(random, 3, 60, 200)] if random else [HD, VOLUME]:
+    for shape in (
+        [draw_shape(random, 2, 300, 3000), draw_shape(random, 3, 60, 200)] if random else [HD, VOLUME]
+    ):
         data = noise(shape, "f64")
         yield scipy_row(label(shape), "spline_filter", data)
         yield scipy_row(f"{label(shape)}, by 0.4", "zoom", data, 0.4)
@@ -208,7 +214,9 @@ def own_kernel(device: str, random: Random | None) -> Iterator[Row]:
         return output
 
     cv2.setNumThreads(os.cpu_count() or 1)
-    opencv = partial(cv2.warpAffine, image, inverse, shape[::-1], output, INVERSE_LINEAR, cv2.BORDER_REPLICATE)
+    opencv = partial(
+        cv2.warpAffine, image, inverse, shape[::-1], output, INVERSE_LINEAR, cv2.BORDER_REPLICATE
+    )
     yield Row(f"{label(shape)} f32, {degrees:.0f} degrees", ours, {"OpenCV": opencv}, tolerance("f32"))
     cv2.setNumThreads(1)
 
@@ -218,7 +226,7 @@ def run(device: str, name_filter: str, seed: int | None) -> bool:
     os.environ["TRILERP_DEVICE"] = f"{device}{',' if ':' in device else ':'}threads=1"
     cv2.setNumThreads(1)
     least, mean = (0, 1) if "avx2" in device else (1, 1.5)
-    images = [(8, 64, 128, 128), (16, 3, 256, 256), (32, 1, 224, 224)]
+    images: list[Shape] = [(8, 64, 128, 128), (16, 3, 256, 256), (32, 1, 224, 224)]
     groups = [
         Group("Linear warps and remaps", "OpenCV", warps, least, mean),
         Group("Other types, shrinking and scattered points", "OpenCV", other_warps),
@@ -230,7 +238,12 @@ def run(device: str, name_filter: str, seed: int | None) -> bool:
         Group("Small calls", "SciPy", small_calls, 0.7),
         Group("Small calls, each with a new map", "SciPy", small_calls_with_new_maps, 0.7),
         Group("Batches of images", "PyTorch", partial(batches, 2, images), 1),
-        Group("Batches of volumes", "PyTorch", partial(batches, 3, [(1, 1, 160, 160, 160), (2, 3, 96, 96, 96)]), 3),
+        Group(
+            "Batches of volumes",
+            "PyTorch",
+            partial(batches, 3, [(1, 1, 160, 160, 160), (2, 3, 96, 96, 96)]),
+            3,
+        ),
         Group("A kernel of one's own, on all threads", "OpenCV", partial(own_kernel, device), 1.5),
     ]
     return calls.run(groups, name_filter, seed, lambda: None)

@@ -19,7 +19,9 @@ DOUBLE_WGSL = """
     var<storage> x: array<f32>;
     var<storage, read_write> y: array<f32>;
     @compute @workgroup_size(256) fn main(@builtin(global_invocation_id) id: vec3u) { y[id.x] = 2 * x[id.x]; }"""
-DOUBLE_CUDA = 'extern "C" __global__ void twice(const float* x, float* y) { y[threadIdx.x] = 2 * x[threadIdx.x]; }'
+DOUBLE_CUDA = (
+    'extern "C" __global__ void twice(const float* x, float* y) { y[threadIdx.x] = 2 * x[threadIdx.x]; }'
+)
 
 
 def launches(_: Random | None) -> Iterator[Row]:
@@ -98,7 +100,9 @@ def batches(random: Random | None) -> Iterator[Row]:
         batch, space = torch.rand(shape, device="cuda"), shape[2:]
         points = torch.from_numpy(np.stack([field(space, kind)] * shape[0])).cuda()
         ours = partial(trilerp.resample, batch, coordinates=points, mode="grid-constant")
-        theirs = partial(torch.nn.functional.grid_sample, batch, torch_grid(points, space), align_corners=True)
+        theirs = partial(
+            torch.nn.functional.grid_sample, batch, torch_grid(points, space), align_corners=True
+        )
         yield Row(f"{label(shape)}, {kind} field", ours, {"PyTorch": theirs})
 
 

@@ -21,10 +21,10 @@ def label(shape: Shape) -> str:
 
 def noise(shape: Shape, texel: str) -> Any:
     """Integers are 0 to 255, and floats 0 to 1."""
-    dtype, channels = TEXELS[texel]
+    dtype, channels = np.dtype(TEXELS[texel][0]), TEXELS[texel][1]
     shape = shape if channels == 1 else (*shape, channels)
     random = np.random.default_rng(0)
-    return random.integers(256, size=shape, dtype=dtype) if dtype[0] == "u" else random.random(shape, dtype)
+    return random.integers(256, size=shape, dtype=dtype) if dtype.kind == "u" else random.random(shape, dtype)
 
 
 def tolerance(texel: str) -> float:
@@ -45,7 +45,7 @@ def rotation(shape: Shape, degrees: float, scale: float = 1) -> tuple[Any, Any]:
 
 def field(shape: Shape, kind: str) -> Any:
     """Coordinates `[axis, ...]`: each index moved along a `smooth` wave, or points at `random`."""
-    last = np.float32(shape).reshape(-1, *[1] * len(shape)) - 1
+    last = np.array(shape, np.float32).reshape(-1, *[1] * len(shape)) - 1
     if kind == "random":
         return np.random.default_rng(1).random((len(shape), *shape), np.float32) * last
     indices = np.indices(shape, np.float32)

@@ -48,7 +48,10 @@ def test_a_launch_is_in_order_with_both_libraries_streams():
 
 @pytest.mark.parametrize("order", [1, 3])
 def test_calls_of_one_library_follow_its_streams_and_share_scratch_memory(order):
-    streams = [cupy.cuda.Stream(non_blocking=True) for _ in range(2)] + [cupy.cuda.Stream.null, cupy.cuda.Stream.ptds]
+    streams = [cupy.cuda.Stream(non_blocking=True) for _ in range(2)] + [
+        cupy.cuda.Stream.null,
+        cupy.cuda.Stream.ptds,
+    ]
     expected = ndimage.affine_transform(DATA, MATRIX, order=order)
     results = []
     for number, stream in enumerate(3 * streams):

@@ -47,7 +47,12 @@ def special_matrices():
     """Each changes the plan: an axis is left alone, nothing is blended, or the source is cropped."""
     yield from [(np.eye(2), 0), (np.eye(2), (0, 0.5)), (np.eye(2), (0.5, 0)), (np.eye(2), (2, -3))]
     yield from [(np.eye(2)[::-1], 0.25), (np.diag([0.1, 0.1]), 3), (np.diag([0.1, 0.1]), 40), ([0.5, 1], 0)]
-    yield from [([[1, 0.5], [0, 1]], 0), ([[1, 0], [0.5, 1]], 0), (np.zeros((2, 2)), 4.5), ([0.7, 1.1], (1, 2))]
+    yield from [
+        ([[1, 0.5], [0, 1]], 0),
+        ([[1, 0], [0.5, 1]], 0),
+        (np.zeros((2, 2)), 4.5),
+        ([0.7, 1.1], (1, 2)),
+    ]
 
 
 @pytest.mark.parametrize(("order", "mode"), [(0, "mirror"), (1, "constant"), (3, "constant"), (3, "nearest")])
@@ -65,7 +70,9 @@ def test_each_matrix_and_array_gets_its_own_result(order, mode):
 @pytest.mark.parametrize(
     "call",
     [
-        lambda: ndimage.map_coordinates(noise(9, 9), 9 * noise(2, 10), output="f8", device=trilerp.Device("cpu")),
+        lambda: ndimage.map_coordinates(
+            noise(9, 9), 9 * noise(2, 10), output="f8", device=trilerp.Device("cpu")
+        ),
         lambda: ndimage.rotate(noise(9, 9, 3), RANDOM.uniform(10, 80), reshape=False, cval=np.float32(2)),
         lambda: ndimage.zoom(noise(80, 90), 1.5, output=noise(120, 135), order=1),
         lambda: ndimage.spline_filter(noise(9, 9)[::-1]),
@@ -80,11 +87,18 @@ def test_a_second_call_makes_no_plan(call):
 
 def test_layout_and_settings_are_part_of_the_signature():
     parent, points = noise(40, 41), 30 * noise(2, 50) - 5
-    views = [parent[:20, :20], parent[1:21, 1:21], parent[::2, :40:2], parent[19::-1, :20], parent[:20, :20].T]
+    views = [
+        parent[:20, :20],
+        parent[1:21, 1:21],
+        parent[::2, :40:2],
+        parent[19::-1, :20],
+        parent[:20, :20].T,
+    ]
     for view in 2 * [*views, views[0].astype("f8"), views[0].astype(">f4")]:
         for options in [{}, {"cval": 1}, {"cval": np.array(2.0)}, {"cval": np.array(3.0)}, {"output": "f8"}]:
             ours, theirs = (
-                module.map_coordinates(view, points, order=1, **options) for module in (ndimage, scipy.ndimage)
+                module.map_coordinates(view, points, order=1, **options)
+                for module in (ndimage, scipy.ndimage)
             )
             assert ours.itemsize == theirs.itemsize
             assert_allclose(ours, theirs, atol=1e-6)
@@ -110,7 +124,7 @@ def test_a_seen_signature_is_still_checked():
 
 def test_a_launch_takes_new_values():
     for gain, sign in 2 * [(2, 1), (3, 1), (3, -1)]:
-        x, y = noise(8)[::gain - 1][:4], noise(4)
+        x, y = noise(8)[:: gain - 1][:4], noise(4)
         SCALE.launch(4)(line={"bias": 0, "gain": gain}, extra=np.float32(0), SIGN=sign, x=x, y=y)
         assert_array_equal(y, sign * gain * x)
 

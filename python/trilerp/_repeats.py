@@ -30,7 +30,9 @@ def _torch(torch: Any) -> _native.Library:
         lambda tensor: None if tensor.requires_grad or tensor.is_neg() else to_dlpack(tensor),
         lambda like, shape, dtype: like.new_empty(shape, dtype=dtype),
         # What PyTorch's own compiler calls. The public function takes as long as a launch.
-        getattr(torch._C, "_cuda_getCurrentRawStream", lambda index: torch.cuda.current_stream(index).cuda_stream),
+        getattr(
+            torch._C, "_cuda_getCurrentRawStream", lambda index: torch.cuda.current_stream(index).cuda_stream
+        ),
         torch.autograd.graph.increment_version,
     )
 

@@ -9,7 +9,18 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._call import AnyArray, Call, as_array, as_dtype, dtype_of, integer, is_array, of_same_kind, on_host, warn
+from ._call import (
+    AnyArray,
+    Call,
+    as_array,
+    as_dtype,
+    dtype_of,
+    integer,
+    is_array,
+    of_same_kind,
+    on_host,
+    warn,
+)
 from ._devices import Device
 
 _FLOAT64 = np.dtype(np.float64)

@@ -145,7 +145,9 @@ def zoom(
         for old, new in zip(input.shape, shape, strict=True)
     ]
     settings = shape, None, (order, mode, cval, prefilter), device
-    return repeat(_shared.warp_by_matrix, (input,), output, settings, (halves, steps, [-half for half in halves]))
+    return repeat(
+        _shared.warp_by_matrix, (input,), output, settings, (halves, steps, [-half for half in halves])
+    )
 
 
 def _zoomed_shape(shape: Sequence[int], zoom: Any) -> tuple[int, ...]:
@@ -247,7 +249,9 @@ def spline_filter1d(
     rank = len(input.shape)
     if order > 1 and not -rank <= integer("axis", axis) < rank:
         raise np.exceptions.AxisError(axis, rank, "`axis`")
-    return repeat(_filter, (input,), output, ([axis % rank] if order > 1 else [], max(order, 2), mode, device))
+    return repeat(
+        _filter, (input,), output, ([axis % rank] if order > 1 else [], max(order, 2), mode, device)
+    )
 
 
 @in_default_float_mode

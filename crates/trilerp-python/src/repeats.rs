@@ -34,9 +34,11 @@ const HELD_CALLS: u64 = 16;
 struct Known {
     /// For a call whose matrix is no part of its signature.
     warp: Option<WarpCall>,
-    /// `None` says that the work could not be recorded.
-    replays: Mutex<Vec<(Option<Pattern>, Option<Arc<Replay>>)>>,
+    replays: Mutex<Vec<(Option<Pattern>, Recorded)>>,
 }
+
+/// `None` says that the work could not be recorded.
+type Recorded = Option<Arc<Replay>>;
 
 struct Replay {
     recording: Recording,

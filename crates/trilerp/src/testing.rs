@@ -45,7 +45,7 @@ pub fn simulated_gpu_without_f64() -> Result<Device> {
 
 /// Whether a device's blocks stage their texels in workgroup memory.
 pub fn stages_texels(device: &Device) -> bool {
-    device.driver().target().is_staging_faster
+    device.driver().target().staging_threads.is_some()
 }
 
 /// Has a map along the axes take the separable path or not, whatever its size.

@@ -76,7 +76,7 @@ impl Separable<'_> {
             ..=8 if destination.device().info().is_gpu => 2,
             _ if !destination.device().has_vectors() => 1,
             ..=2 => 4,
-            ..=8 => 2,
+            3..=8 => 2,
             _ => 1,
         }
     }
