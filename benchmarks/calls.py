@@ -13,8 +13,8 @@ LINE = "{:52} {:>9} {:>9} {:>6}  {}"
 #: Short calls are made back to back for at least this long, as in a user's loop.
 BATCH_SECONDS = 0.004
 #: A row gets between these numbers of rounds, as many as fit in its time.
-ROUNDS = (2, 9)
-ROW_SECONDS = 0.25
+ROUNDS = (3, 25)
+ROW_SECONDS = 0.6
 #: A point within rounding of an edge or a tie may fall on either side of it.
 OUTLIERS = 1e-3
 

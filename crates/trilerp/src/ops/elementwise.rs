@@ -14,16 +14,18 @@ use crate::{
 const GRID_AXES: usize = ITEM_AXES - 1;
 /// The most columns of a matrix whose axes are sure to fit the grid, whichever its first two are.
 pub(super) const MAX_COLUMNS: usize = GRID_AXES - 2;
-/// An axis shorter than this leaves most of a vector's lanes idle.
-const LEAST_LANES: usize = 8;
+/// A shorter axis leaves lanes of a CPU's widest vector idle, and a GPU's loads much less than a cache line.
+pub(super) const VECTOR_LANES: usize = 16;
+const LEAST_GPU_LANES: usize = 8;
 /// The height of a workgroup, unless the grid is one row.
 const ROWS: usize = 8;
 
 /// These axes of `array`, those that suit neighbouring invocations first.
 pub(super) fn grid_order(array: &Array, axes: impl Iterator<Item = usize>) -> Vec<usize> {
     let mut order = Vec::from_iter(axes);
+    let least = if array.device().has_vectors() { VECTOR_LANES } else { LEAST_GPU_LANES };
     order.sort_by_key(|&axis| {
-        (LEAST_LANES.saturating_sub(array.shape[axis]), array.strides[axis].unsigned_abs())
+        (least.saturating_sub(array.shape[axis]), array.strides[axis].unsigned_abs())
     });
     order
 }

@@ -10,7 +10,7 @@ use trilerp_compiler::SampleFlags;
 
 use super::Started;
 use super::array::product;
-use super::elementwise::{Elementwise, Grid, GridAxis};
+use super::elementwise::{Elementwise, Grid, GridAxis, VECTOR_LANES};
 use super::map::{Kind, Matrix};
 use super::warp_axes::Axes;
 use crate::buffer::Bytes;
@@ -22,6 +22,8 @@ const LEAST_ELEMENTS: usize = 1 << 12;
 const LONGEST_STRIP: usize = 24;
 /// Strips are shortened until a GPU has so many invocations.
 const GPU_INVOCATIONS: usize = 1 << 18;
+
+const GPU_WIDTH: u32 = 64;
 
 pub(super) struct Separable<'a> {
     axes: &'a Axes<'a>,
@@ -72,11 +74,13 @@ impl Separable<'_> {
         let channels = self.channel_axis.map_or(1, |axis| destination.shape[axis]);
         let sums = channels * (1 + usize::from(job.keeps_constants));
         let words = job.settings.width().pow(job.resampled as u32 - 1) * sums * job.real.bytes() / 4;
+        let vectors = destination.side(self.order[0]).div_ceil(VECTOR_LANES);
         match words {
             ..=8 if destination.device().info().is_gpu => 2,
             _ if !destination.device().has_vectors() => 1,
-            ..=2 => 4,
-            3..=8 => 2,
+            // A row must keep all its copies busy, or they lose their shortcuts.
+            ..=2 if vectors >= 12 || vectors.is_multiple_of(4) => 4,
+            ..=8 if vectors >= 6 || vectors.is_multiple_of(2) => 2,
             _ => 1,
         }
     }
@@ -129,6 +133,14 @@ impl Separable<'_> {
                 .in_wide_blocks()
                 .iterating(LONGEST_STRIP as u32)
                 .coarsened(self.copies())
+                .set(
+                    "WIDTH",
+                    if destination.device().has_vectors() {
+                        VECTOR_LANES as u32 * self.copies()
+                    } else {
+                        GPU_WIDTH
+                    },
+                )
                 .set("AXES", job.resampled)
                 .set("ROW_AXES", elementwise.grid.column_axes())
                 .set("FILLS", job.settings.is_bounded())

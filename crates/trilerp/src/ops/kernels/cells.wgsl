@@ -139,6 +139,12 @@ fn is_plain(split: Split) -> bool {
     return holds_on_each_axis(split.is_sure & is_interior(split.texel));
 }
 
+// Whether the point is sure to get the fill.
+fn is_outside(split: Split) -> bool {
+    let is_past = vec3u(split.texel + 1) > vec3u(limits.last_texel + 1);
+    return IS_BOUNDED & !WRAPS & !holds_on_each_axis(!(split.is_sure & is_past));
+}
+
 fn plain_cell_at(split: Split) -> Cell {
     return cell_at(split, split.texel, vec3(true));
 }

@@ -6,13 +6,16 @@ override ROW_AXES: u32;
 // Whether any point may be outside.
 override FILLS: bool;
 
+// That of a workgroup, to which each row is rounded up.
+override WIDTH: u32;
+
 var<uniform> strip_length: u32;
 
 fn index_along(index: Item, row: u32) -> u32 {
     return index[(ROW_AXES >> (4u * row)) & 15u];
 }
 
-@compute @workgroup_size(256 / min(ROWS, 4u), min(ROWS, 4u))
+@compute @workgroup_size(WIDTH, min(ROWS, 4u))
 fn main(@builtin(global_invocation_id) id: vec3u) {
     if id.y >= counts[1] {
         return;

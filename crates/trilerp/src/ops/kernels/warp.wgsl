@@ -48,6 +48,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let split = split_of(element);
         if trilerp_every_lane(is_element(id) & is_plain(split)) {
             resample(element.index, plain_cell_at(split));
+        } else if trilerp_every_lane(is_element(id) & is_outside(split)) {
+            put(element.index, fill);
         } else if is_element(id) {
             resample(element.index, cell_from(element.index, split));
         }
