@@ -10,6 +10,7 @@ from typing import Any
 import peers
 import renderer_peers
 import shoc
+from ratios import Table
 from workload import Weights, Workload, WrongResult, bspline, keys, lagrange, linear
 
 #: One row of `trilerp bench --json`, and the path of that program.
@@ -54,13 +55,13 @@ BARS = {
     "2d-f32-linear-fast-8x8": sampling(2.5, ("wgpu on Vulkan", partial(peers.wgpu_vulkan, workgroup_side=8))),
     "2d-rgba8-linear-fast": sampling(2.0, NPP, channels=4),
     "2d-rgba8-linear-exact": sampling(1.2, NPP, channels=4),
-    "2d-rgb8-linear-exact": sampling(1.05, NPP, channels=3),
-    "2d-f32-cubic-exact": sampling(1.25, NPP, lagrange).beside((DRJIT_SOFTWARE, bspline), (PYTORCH, keys)),
+    "2d-rgb8-linear-exact": sampling(1.8, NPP, channels=3),
+    "2d-f32-cubic-exact": sampling(1.6, NPP, lagrange).beside((DRJIT_SOFTWARE, bspline), (PYTORCH, keys)),
     "2d-f32-bspline-fast": sampling(1.0, DRJIT_HARDWARE, bspline),
     "3d-f32-linear-fast": sampling(1.1, DRJIT_HARDWARE).beside((PYTORCH, linear)),
     "3d-f32-linear-exact": sampling(1.25, DRJIT_SOFTWARE).beside((CUPY, linear)),
     "3d-f32-bspline-fast": sampling(0.9, DRJIT_HARDWARE, bspline),
-    "3d-f32-bspline-exact": sampling(1.25, CUPY, bspline).beside((DRJIT_SOFTWARE, bspline)),
+    "3d-f32-bspline-exact": sampling(2.2, CUPY, bspline).beside((DRJIT_SOFTWARE, bspline)),
     "3d-f32-march-fast": sampling(0.95, ("CUDA by hand", peers.cuda_march), marches=True),
     "nanovdb-coherent": Bar(
         0.9, "NanoVDB", lambda row: renderer_peers.nanovdb(row["program"], is_random=False)
@@ -124,7 +125,7 @@ def compare(row: Row) -> bool:
 
 def run(program: str, wanted: str) -> bool:
     """Times the rows whose name holds `wanted`."""
-    command = [program, "bench", "--json", "--device", "cuda", "--filter", wanted]
+    command = [program, "bench", "--json", "--device", "cuda", f"--filter={wanted}"]
     report = json.loads(subprocess.check_output(command))
     print(report["description"])
     print(
@@ -134,3 +135,20 @@ def run(program: str, wanted: str) -> bool:
     )
     outcomes = [compare(row | {"program": program}) for row in report["rows"] if row["name"] in BARS]
     return all(outcomes)
+
+
+def against_cuda(program: str, wanted: str) -> bool:
+    """The `exact` rows and the primitives on the other drivers, beside the same on `cuda`."""
+
+    def times(device: str, name_part: str) -> dict[str, float]:
+        command = [program, "bench", "--json", "--device", device, f"--filter={name_part}"]
+        return {row["name"]: row["ms"] for row in json.loads(subprocess.check_output(command))["rows"]}
+
+    table = Table("cuda")
+    for name_part, devices, bar in [("-exact", ["wgpu", "opencl"], 0.5), ("primitive-", ["wgpu"], 0.35)]:
+        if wanted in name_part:
+            on_cuda = times("cuda", name_part)
+            for device in devices:
+                for name, time in times(device, name_part).items():
+                    table.add(f"{device} {name}", time, on_cuda[name], bar)
+    return table.is_well

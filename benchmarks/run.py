@@ -25,6 +25,7 @@ def main() -> int:
 
     parts: dict[str, Callable[[], bool]] = {
         "gpu": lambda: nvidia.run(program, args.filter),
+        "gpu-drivers": lambda: nvidia.against_cuda(program, args.filter),
         "gpu-python": lambda: from_python("gpu_calls"),
         "gpu-everyday": lambda: on_device("everyday_gpu", "cuda"),
         "cpu-libraries": lambda: cpu.run(cpu.against_libraries, program),

@@ -270,12 +270,10 @@ impl Program {
     fn tile_shape(&self, threads: u32, extent: [u32; 3], along: usize, lanes: u32) -> [u32; 3] {
         const LEAST_BLOCKS: u64 = 256;
         // Texels are read at a slant, so there rows must be short enough for the cache to hold the last few.
-        let aspect = if self.reads_texels {
-            1
-        } else if self.tuning.has_wide_blocks {
-            threads
-        } else {
-            16
+        let aspect = match (self.reads_texels, self.tuning.has_wide_blocks) {
+            (true, false) => 1,
+            (false, true) => threads,
+            _ => 16,
         };
         let invocations = extent.iter().fold(1, |product: u64, &side| product.saturating_mul(side.into()));
         let least = if self.has_own_loops { lanes } else { 512 };

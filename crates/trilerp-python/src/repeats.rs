@@ -28,7 +28,7 @@ const MAX_SIGNATURES: usize = 128;
 const MAX_PATTERNS: usize = 16;
 /// Asking a GPU what it has finished costs a fifth of a launch, so it is done once for so many bytes or calls.
 const HELD_BYTES: u64 = 1 << 20;
-const HELD_CALLS: u64 = 16;
+const HELD_CALLS: u64 = 32;
 
 /// What the long way did for one signature.
 struct Known {

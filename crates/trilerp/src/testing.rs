@@ -43,9 +43,9 @@ pub fn simulated_gpu_without_f64() -> Result<Device> {
     Ok(Device::new(Arc::new(Host::new("simulated-gpu", Options::interpreting(target)?)), None))
 }
 
-/// Whether a device's blocks stage their texels in workgroup memory.
-pub fn stages_texels(device: &Device) -> bool {
-    device.driver().target().staging_threads.is_some()
+/// The most workgroup memory in which a device's blocks stage their texels.
+pub fn max_tile_bytes(device: &Device) -> u64 {
+    device.driver().target().max_tile_bytes.min(max_workgroup_bytes(device))
 }
 
 /// Has a map along the axes take the separable path or not, whatever its size.

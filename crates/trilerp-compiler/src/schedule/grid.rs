@@ -117,7 +117,7 @@ pub(crate) fn place_on_grid(
                 true => [0, 1, 2].map(|axis| id(b, Id::Thread(axis))),
                 false => split_thread(b, tile),
             };
-            if stage.is_some_and(|stage| stage.shape.block[0] == 32) {
+            if stage.is_some_and(|stage| stage.shape.block == [32, 4, 1]) {
                 within = in_patches(b, within, tile);
             }
             if copies > 1 && !matches!(target.execution, Execution::Vectors(_)) {
@@ -219,16 +219,13 @@ pub(crate) fn place_on_grid(
     builder.finish()
 }
 
-/// In a block that is 32 threads wide, gives each warp 8 by 4 of them, whose taps spread over the banks at any angle.
+/// In a block of 32 by 4 threads, gives each warp 8 by 4 of them, whose taps spread over the banks at any angle.
 fn in_patches(b: &mut Builder, [x, y, z]: Triple, block: Triple) -> Triple {
-    let [zero, four, eight, width] = [0, 4, 8, 32].map(|number| b.u32(number));
-    let spare_rows = b.pure(Pure::Rem, &[block[1], four]);
-    let sides = [b.pure(Pure::Eq, &[block[0], width]), b.pure(Pure::Eq, &[spare_rows, zero])];
+    let [eight, width, height] = [8, 32, 4].map(|number| b.u32(number));
+    let sides = [b.pure(Pure::Eq, &[block[0], width]), b.pure(Pure::Eq, &[block[1], height])];
     let has_shape = b.pure(Pure::And, &sides);
-    let [in_patch, patch] =
-        [(x, eight), (y, four)].map(|(at, side)| [Pure::Rem, Pure::Div].map(|op| b.pure(op, &[at, side])));
-    let column = multiply_add(b, patch[0], eight, in_patch[0]);
-    let row = multiply_add(b, patch[1], four, in_patch[1]);
+    let (column, row) = (b.pure(Pure::Rem, &[x, eight]), b.pure(Pure::Div, &[x, eight]));
+    let column = multiply_add(b, y, eight, column);
     [b.pure(Pure::Select, &[column, x, has_shape]), b.pure(Pure::Select, &[row, y, has_shape]), z]
 }
 

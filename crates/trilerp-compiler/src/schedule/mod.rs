@@ -76,7 +76,13 @@ pub(crate) fn choose(
     // An f64 takes two registers and, at best, twice the time.
     let doubles = unit.count_inlined(|each, i| i.results.iter().any(|&value| each.ty(value) == Scalar::F64));
     let instructions = unit.count_inlined(|_, _| true);
-    let room = if is_light { COARSENED_INSTRUCTIONS / (instructions + 2 * doubles).max(1) } else { 1 };
+    // A shortcut's other branch is about half of them, and takes a thread's copies one at a time.
+    let has_shortcut = target.execution == Execution::Threads && unit.count(|_, i| i.op == Op::EveryLane) > 0;
+    let room = if is_light {
+        (COARSENED_INSTRUCTIONS << u32::from(has_shortcut)) / (instructions + 2 * doubles).max(1)
+    } else {
+        1
+    };
     // Lanes lie side by side in memory, and a thread's copies as far apart as they can.
     let mut long_axes = (0..3).filter(|&axis| workgroup_size[axis] > 1);
     let packs_stores = specialization.tuning.packs_stores

@@ -16,7 +16,6 @@ use crate::{AccessModes, Bound, Dimension, Pair, Specialization, Target};
 
 /// The most instructions of the high IR that are repeated for the corners.
 const MAX_SLICE: usize = 1000;
-const LEAST_THREADS: u32 = 128;
 /// `NOTE_WORDS`, in tile.wgsl.
 const NOTE_WORDS: u32 = 32;
 
@@ -57,13 +56,11 @@ fn pair_of(op: TextureOp) -> Pair {
 
 /// A tile that holds a block's taps under any rotation, if the map does not shrink. With these sides, a warp's loads
 /// meet about twice in a bank at any angle.
-fn shape_for(op: TextureOp, width: u32, threads: u32, packs_stores: bool) -> TileShape {
+fn shape_for(op: TextureOp, width: u32, packs_stores: bool) -> TileShape {
     let (block, rounds, sides) = match op.dimension {
-        Dimension::D3 => {
-            ([8, threads / 64, 8], 512 / threads, [if width > 4 { 28 } else { 20 }, 14 + width, 13 + width])
-        }
+        Dimension::D3 => ([8, 2, 8], 4, [if width > 4 { 28 } else { 20 }, 14 + width, 13 + width]),
         _ if packs_stores => ([8, 32, 1], 1, [if width > 4 { 60 } else { 52 }, 46 + width, 1]),
-        _ => ([32, threads / 32, 1], 1024 / threads, [if width > 4 { 60 } else { 52 }, 46 + width, 1]),
+        _ => ([32, 4, 1], 8, [if width > 4 { 60 } else { 52 }, 46 + width, 1]),
     };
     TileShape { pair: pair_of(op), block, rounds, sides }
 }
@@ -133,7 +130,6 @@ impl<'a> Stage<'a> {
     pub fn find(unit: &'a Unit, target: &Target, specialization: &Specialization) -> Option<Self> {
         let kernel = &unit.kernel;
         let most_threads = target.max_threads.min(specialization.tuning.block_threads.unwrap_or(u32::MAX));
-        let threads = 1 << target.staging_threads?.min(most_threads).max(LEAST_THREADS).ilog2();
         let may_stage =
             target.blocking.is_some() && specialization.optimize && !specialization.tuning.skips_staging;
         if !may_stage || cooperates(kernel) || unit.bytes_in(&Space::Private) > 0 {
@@ -168,14 +164,10 @@ impl<'a> Stage<'a> {
                 _ => {}
             });
         }
-        let shape = shape_for(
-            op,
-            width,
-            threads,
-            specialization.tuning.packs_stores && op.dimension == Dimension::D2,
-        );
+        let shape = shape_for(op, width, specialization.tuning.packs_stores && op.dimension == Dimension::D2);
         let bytes = 4 * u64::from(shape.sides.iter().product::<u32>() + NOTE_WORDS);
-        let fits = bytes <= target.max_workgroup_bytes && shape.block.iter().product::<u32>() <= most_threads;
+        let fits = bytes <= target.max_tile_bytes.min(target.max_workgroup_bytes)
+            && shape.block.iter().product::<u32>() <= most_threads;
         (fits && !moves[..op.dimension.axes()].contains(&false)).then_some(Self {
             sample,
             op,

@@ -55,8 +55,8 @@ pub struct Target {
     pub row_loads: RowLoads,
     /// Whether a vector's lanes can pick their taps from [texels in registers](crate::ir::Texel::Window).
     pub has_windows: bool,
-    /// The threads that best share a tile, if a wide filter is faster once its texels are in workgroup memory.
-    pub staging_threads: Option<u32>,
+    /// The largest tile of workgroup memory from which a wide filter is faster than from the texture. It may be 0.
+    pub max_tile_bytes: u64,
     /// Whether it stores one or two bytes with no atomics.
     pub has_narrow_stores: bool,
     /// Whether converting a narrow integer to a float is cheaper than putting its bits in one and subtracting.
@@ -119,7 +119,7 @@ impl Target {
         imitates_nvidia: false,
         row_loads: RowLoads::PerTap,
         has_windows: false,
-        staging_threads: None,
+        max_tile_bytes: 0,
         has_narrow_stores: true,
         converts_integers: false,
         execution: Execution::Lockstep,
@@ -154,7 +154,7 @@ impl Target {
             imitates_nvidia: false,
             row_loads: RowLoads::Unaligned,
             has_windows,
-            staging_threads: None,
+            max_tile_bytes: 0,
             has_narrow_stores: true,
             converts_integers: true,
             execution: Execution::Vectors(lanes),
@@ -191,7 +191,7 @@ impl Target {
             imitates_nvidia: false,
             row_loads: RowLoads::AlignedWords,
             has_windows: false,
-            staging_threads: Some(128),
+            max_tile_bytes: 48 << 10,
             has_narrow_stores: true,
             converts_integers: false,
             execution: Execution::Threads,
@@ -227,7 +227,7 @@ impl Target {
             imitates_nvidia: false,
             row_loads: RowLoads::AlignedWords,
             has_windows: false,
-            staging_threads: Some(128),
+            max_tile_bytes: 48 << 10,
             has_narrow_stores: true,
             converts_integers: true,
             execution: Execution::Threads,
@@ -264,7 +264,7 @@ impl Target {
             imitates_nvidia: false,
             row_loads: RowLoads::AlignedWords,
             has_windows: false,
-            staging_threads: Some(128),
+            max_tile_bytes: 48 << 10,
             has_narrow_stores: true,
             converts_integers: true,
             execution: Execution::Threads,
@@ -300,8 +300,8 @@ impl Target {
             imitates_nvidia: false,
             row_loads: RowLoads::AlignedWords,
             has_windows: false,
-            // NVIDIA's Vulkan driver keeps few tiles on a multiprocessor.
-            staging_threads: Some(512),
+            // A volume's tile is slower than plain loads under NVIDIA's Vulkan driver.
+            max_tile_bytes: 16 << 10,
             has_narrow_stores: false,
             converts_integers: true,
             execution: Execution::Threads,

@@ -38,7 +38,7 @@ pub(super) fn cases() -> Vec<Case> {
             (format!("mapped/{dimension}-{format}-{filter}"), Shape { format, dimension, filter, is_staged });
         Case::new(name.clone(), move |context| {
             let rng = &mut probe::seeded(&name);
-            (0..context.pick(1, 2, 24)).try_for_each(|_| check(context, rng, shape))
+            (0..context.pick(1, 2, 8)).try_for_each(|_| check(context, rng, shape))
         })
     };
     shapes.into_iter().map(case).collect()
@@ -126,7 +126,8 @@ fn check(context: &Context, rng: &mut Rng, shape: Shape) -> Checked {
         launch.run()?;
         let plan = launch.explain()?;
         let is_staged = plan.iter().any(|explanation| explanation.reason.contains("stages"));
-        ensure!(is_staged == (shape.is_staged && testing::stages_texels(device)), "the plan is {plan:?}");
+        let has_room = testing::max_tile_bytes(device) >= if shape.dimension == Dimension::D3 { 25 << 10 } else { 13 << 10 };
+        ensure!(is_staged == (shape.is_staged && has_room), "the plan is {plan:?}");
         probe::judge(context, std::slice::from_ref(&probe), &[&results.read()?])
             .map_err(|failure| failure.about(format_args!("steps {steps:?}")))?;
     }

@@ -79,7 +79,11 @@ impl Job {
             Kind::Field(points) => {
                 let is_f32 = !points.ty.needs_f64() && self.real == DataType::F32;
                 let kernel = built_in::WARP_BY_FIELD.blending_in(self.real).kernel("main")?;
-                elementwise.run(&kernel, |launch| configure(launch).set("IS_F32", is_f32))
+                elementwise.run(&kernel, |launch| {
+                    // A CPU streams the field only along long rows.
+                    let launch = if destination.device().has_vectors() { launch.in_wide_blocks() } else { launch };
+                    configure(launch).set("IS_F32", is_f32)
+                })
             }
             Kind::Matrix(matrix) => {
                 let kernel = built_in::WARP_BY_MATRIX.blending_in(self.real).kernel("main")?;

@@ -16,6 +16,8 @@ use crate::{Error, ErrorKind, Format, Result};
 /// Sizes are rounded up to this, so that a word or a texel that holds a buffer's last byte is inside its block.
 const GRANULE: u64 = 512;
 const MAX_IDLE_BLOCKS: usize = 64;
+/// The launches that a GPU has yet to finish, when each is as short as starting it.
+const USUALLY_PENDING: usize = 2;
 
 /// How much of a device's memory trilerp holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -209,10 +211,10 @@ impl Pool {
     /// Drops the owners of borrowed memory that no work uses any more, and says whether some are left.
     pub fn release_finished(&self) -> bool {
         let mut deferred = self.deferred.lock();
-        // Work is in order, so a device that keeps up is asked once for all.
-        let is_all_done = deferred.len() > 2 && deferred.back().is_some_and(|(fence, _)| fence.is_done() == Ok(true));
-        let unsure = deferred.iter().take_while(|_| !is_all_done);
-        let mut statuses = unsure.map(|(fence, _)| fence.is_done()).enumerate();
+        // Work is in order, and asking is slow. A device that keeps up has done all but the last few.
+        let behind = deferred.len().checked_sub(USUALLY_PENDING + 1).filter(|&at| deferred[at].0.is_done() == Ok(true));
+        let unsure = deferred.iter().enumerate().skip(behind.map_or(0, |at| at + 1));
+        let mut statuses = unsure.map(|(position, (fence, _))| (position, fence.is_done()));
         let (count, is_unknown) = match statuses.find(|(_, status)| *status != Ok(true)) {
             Some((first_pending, Ok(_))) => (first_pending, false),
             Some((_, Err(_))) => (deferred.len(), true),
