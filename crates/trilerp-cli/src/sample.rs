@@ -148,7 +148,8 @@ fn sparse(args: &Args, grid: &Grid, points: &mut Points) -> Result<Array> {
             .map(|axis| if index[axis].is_nan() { 0.0 } else { index[axis] } - f64::from(bounds.first[axis]));
     }
     let layout = points.layout(DataType::F32, grid.format().channels());
-    let needs = Needs { buffer_bytes: size_of_val(&points.coordinates[..]) as u64, f64: true, ..Needs::default() };
+    let needs =
+        Needs { buffer_bytes: size_of_val(&points.coordinates[..]) as u64, f64: true, ..Needs::default() };
     DeviceChoice::new(&args.device).run(needs, |device| {
         let (texture, values) =
             (device.sparse_texture_of(grid, bounds)?, device.zeros::<f32>(layout.count())?);

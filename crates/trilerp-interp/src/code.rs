@@ -246,7 +246,13 @@ impl<'a> Translator<'a> {
             Op::Barrier => return Ok(()),
             Op::Check(check) => Action::Check(check),
             Op::Call(call) => Action::Call(self.function.calls[call.index()].callee.index()),
-            Op::Id(_) | Op::Maths(_) | Op::Texture(_) | Op::AnyLane | Op::EveryLane | Op::OfLane(_) | Op::LeastOfLanes => return Err(unknown()),
+            Op::Id(_)
+            | Op::Maths(_)
+            | Op::Texture(_)
+            | Op::AnyLane
+            | Op::EveryLane
+            | Op::OfLane(_)
+            | Op::LeastOfLanes => return Err(unknown()),
         };
         let reads = operands.iter().map(|&value| self.read(value)).collect();
         let step = Step { action, reads, writes: self.registers(results), span: instruction.span };

@@ -6,8 +6,8 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use trilerp::ops::DataType;
 use trilerp::{
-    Access, BindingKind, DefaultFloatMode, Element, Format, Number, Reading, SampleType, Size,
-    Source, Texture, TextureType, View,
+    Access, BindingKind, DefaultFloatMode, Element, Format, Number, Reading, SampleType, Size, Source,
+    Texture, TextureType, View,
 };
 
 use crate::device::Device;
@@ -129,7 +129,9 @@ impl Kernel {
                         written.extend(is_written.then_some(dense));
                         launch
                     }
-                    (Argument::Numbers(numbers), _) => launch.set(name, Vec::from_iter(numbers.iter().map(Setting::number))),
+                    (Argument::Numbers(numbers), _) => {
+                        launch.set(name, Vec::from_iter(numbers.iter().map(Setting::number)))
+                    }
                     _ => return invalid(format!("`{name}` cannot take that")),
                 };
             }

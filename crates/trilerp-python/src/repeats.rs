@@ -78,7 +78,10 @@ impl Repeats {
         let py = function.py();
         let long_way = || {
             let arguments = inputs.iter().chain([output.clone()]).chain(settings);
-            function.call1(PyTuple::new(py, Vec::from_iter(arguments.chain(matrix.map(|matrix| matrix.as_any().clone()))))?)
+            function.call1(PyTuple::new(
+                py,
+                Vec::from_iter(arguments.chain(matrix.map(|matrix| matrix.as_any().clone()))),
+            )?)
         };
         let mut signature = Signature::new(self.describer.bind(py));
         function.as_ptr().hash(&mut signature);
@@ -120,7 +123,9 @@ impl Repeats {
                 _ => signature.add(&value, Role::Setting),
             }
         });
-        if described.and_then(|()| signature.add(settings, Role::Setting)).is_none() || signature.arrays.is_empty() {
+        if described.and_then(|()| signature.add(settings, Role::Setting)).is_none()
+            || signature.arrays.is_empty()
+        {
             return Ok(long_way().map(drop)?);
         }
         let uniforms = uniforms.iter().map(|(bytes, name)| Ok((name.to_str()?, &bytes[..])));
@@ -128,7 +133,11 @@ impl Repeats {
     }
 }
 
-fn parts(name: &Bound<PyString>, value: &Bound<PyAny>, flatten: &Bound<PyAny>) -> Option<Vec<(String, Vec<Number>)>> {
+fn parts(
+    name: &Bound<PyString>,
+    value: &Bound<PyAny>,
+    flatten: &Bound<PyAny>,
+) -> Option<Vec<(String, Vec<Number>)>> {
     let parts: Vec<(String, Vec<Setting>)> = if let Ok(number) = value.cast_exact::<PyFloat>() {
         vec![(name.extract().ok()?, vec![Setting::Float(number.value())])]
     } else if value.is_exact_instance_of::<PyInt>() {
@@ -136,7 +145,12 @@ fn parts(name: &Bound<PyString>, value: &Bound<PyAny>, flatten: &Bound<PyAny>) -
     } else {
         flatten.call1((name, value)).ok()?.extract().ok()?
     };
-    Some(parts.into_iter().map(|(path, numbers)| (path, numbers.iter().map(Setting::number).collect())).collect())
+    Some(
+        parts
+            .into_iter()
+            .map(|(path, numbers)| (path, numbers.iter().map(Setting::number).collect()))
+            .collect(),
+    )
 }
 
 impl Repeats {
@@ -149,13 +163,21 @@ impl Repeats {
         long_way: impl FnOnce() -> PyResult<Bound<'py, PyAny>>,
     ) -> Result<Option<Bound<'py, PyAny>>> {
         let plan = |warp: &Option<WarpCall>| match matrix {
-            Some(matrix) => warp.as_ref()?.with_map(Points::of(matrix).ok()?.matrix().ok()??).map(|(pattern, numbers)| (Some(pattern), numbers)),
+            Some(matrix) => warp
+                .as_ref()?
+                .with_map(Points::of(matrix).ok()?.matrix().ok()??)
+                .map(|(pattern, numbers)| (Some(pattern), numbers)),
             None => Some((None, None)),
         };
         let known = self.known.lock().get(&signature.bytes).cloned();
         if let Some(known) = &known {
             let Some((pattern, numbers)) = plan(&known.warp) else { return Ok(Some(long_way()?)) };
-            let found = known.replays.lock().iter().find(|(own, _)| *own == pattern).map(|(_, replay)| replay.clone());
+            let found = known
+                .replays
+                .lock()
+                .iter()
+                .find(|(own, _)| *own == pattern)
+                .map(|(_, replay)| replay.clone());
             if let Some(replay) = found {
                 let Some(replay) = replay else { return Ok(Some(long_way()?)) };
                 let Some(result) = replay.add_result(&mut signature)? else { return Ok(Some(long_way()?)) };
@@ -168,7 +190,8 @@ impl Repeats {
         let (result, mut notes) = recording::observe(long_way);
         let result = result?;
         let key = signature.bytes.clone();
-        let known = known.unwrap_or_else(|| Arc::new(Known { warp: notes.take_warp(), replays: Mutex::default() }));
+        let known =
+            known.unwrap_or_else(|| Arc::new(Known { warp: notes.take_warp(), replays: Mutex::default() }));
         if let Some((pattern, _)) = plan(&known.warp) {
             let replay = self.replay_of(notes, signature, &result).map(Arc::new);
             let _forgotten = make_room(&known.replays, |replays| replays.len() >= MAX_PATTERNS);
@@ -179,7 +202,12 @@ impl Repeats {
         Ok(Some(result))
     }
 
-    fn replay_of<'py>(&self, notes: Notes, mut signature: Signature<'_, 'py>, result: &Bound<'py, PyAny>) -> Option<Replay> {
+    fn replay_of<'py>(
+        &self,
+        notes: Notes,
+        mut signature: Signature<'_, 'py>,
+        result: &Bound<'py, PyAny>,
+    ) -> Option<Replay> {
         let py = result.py();
         let is_new = !result.is_none() && !signature.arrays.iter().any(|lent| lent.array.is(result));
         let result = if is_new {
@@ -188,7 +216,8 @@ impl Repeats {
         } else {
             None
         };
-        let recording = notes.into_recording(&Vec::from_iter(signature.arrays.iter().map(|lent| lent.span.clone())))?;
+        let recording =
+            notes.into_recording(&Vec::from_iter(signature.arrays.iter().map(|lent| lent.span.clone())))?;
         let owner = self.opener.bind(py).call1((&recording.device().info().name,)).ok()?;
         let device = owner.getattr("_native").ok()?.extract().ok()?;
         Some(Replay { recording, owner: owner.unbind(), device, result })
@@ -212,7 +241,10 @@ fn add_new<'a, 'py>(signature: &'a mut Signature<'_, 'py>, array: &Bound<'py, Py
 
 impl Replay {
     /// Makes the call's new array, if it has one. `None` if that does not lie as the recorded one did.
-    fn add_result<'py>(&self, signature: &mut Signature<'_, 'py>) -> Result<Option<Option<Bound<'py, PyAny>>>> {
+    fn add_result<'py>(
+        &self,
+        signature: &mut Signature<'_, 'py>,
+    ) -> Result<Option<Option<Bound<'py, PyAny>>>> {
         let Some((shape, dtype, layout)) = &self.result else { return Ok(Some(None)) };
         let Lent { array: like, library, .. } = &signature.arrays[0];
         let array = library.get().empty.bind(like.py()).call1((like, shape, dtype))?;
@@ -227,14 +259,17 @@ impl Replay {
         }
         let starts = Vec::from_iter(arrays.iter().map(|lent| lent.span.start));
         let replay = || dlpack::replay(&self.recording, &starts, uniforms);
-        let Some((index, current_stream)) = arrays[0].memory.cuda_index.zip(arrays[0].library.get().current_stream.as_ref()) else {
+        let Some((index, current_stream)) =
+            arrays[0].memory.cuda_index.zip(arrays[0].library.get().current_stream.as_ref())
+        else {
             return device.run(py, true, |_| replay());
         };
 
         // A new array is freed in order with the stream on which it was made, so only the caller's are held.
         let given = &arrays[..arrays.len() - usize::from(self.result.is_some())];
         let held = Vec::from_iter(given.iter().map(|lent| lent.memory.clone()));
-        let weight = given.iter().fold(HELD_BYTES / HELD_CALLS, |sum, lent| sum + (lent.span.end - lent.span.start));
+        let weight =
+            given.iter().fold(HELD_BYTES / HELD_CALLS, |sum, lent| sum + (lent.span.end - lent.span.start));
         let stream = current_stream.call1(py, (index,))?.extract(py)?;
         device.on_stream(stream).run(py, false, |device| {
             replay()?;

@@ -26,7 +26,12 @@ pub struct Library {
 impl Library {
     #[new]
     #[pyo3(signature = (lend, empty, current_stream = None, note_write = None))]
-    fn new(lend: Py<PyAny>, empty: Py<PyAny>, current_stream: Option<Py<PyAny>>, note_write: Option<Py<PyAny>>) -> Self {
+    fn new(
+        lend: Py<PyAny>,
+        empty: Py<PyAny>,
+        current_stream: Option<Py<PyAny>>,
+        note_write: Option<Py<PyAny>>,
+    ) -> Self {
         Self { lend, empty, current_stream, note_write }
     }
 }
@@ -101,7 +106,9 @@ impl<'a, 'py> Signature<'a, 'py> {
             list.iter().try_for_each(|item| self.add_within(&item, role, depth))?;
         } else {
             match self.describer.call1((value.get_type(),)).ok()?.cast_into_exact::<Library>() {
-                Ok(library) if role != Role::Setting => self.add_array(value, library, role == Role::Written)?,
+                Ok(library) if role != Role::Setting => {
+                    self.add_array(value, library, role == Role::Written)?
+                }
                 Ok(_) => return None,
                 Err(other) => self.add_within(&other.into_inner().call1((value,)).ok()?, role, depth)?,
             }
@@ -110,12 +117,18 @@ impl<'a, 'py> Signature<'a, 'py> {
     }
 
     /// It must lie apart from the others. On a GPU, it must also be of their library.
-    pub fn add_array(&mut self, array: &Bound<'py, PyAny>, library: Bound<'py, Library>, is_written: bool) -> Option<()> {
+    pub fn add_array(
+        &mut self,
+        array: &Bound<'py, PyAny>,
+        library: Bound<'py, Library>,
+        is_written: bool,
+    ) -> Option<()> {
         let capsule = library.get().lend.bind(array.py()).call1((array,)).ok()?;
         let tensor = dlpack::import(capsule.cast().ok()?).ok()?;
         let reach = tensor.reach().filter(|_| !tensor.is_complex && !tensor.shape.contains(&0))?;
         let Memory::Foreign(memory) = tensor.memory else { return None };
-        let span = memory.address.checked_add_signed(reach.start as i64)?..memory.address.checked_add_signed(reach.end as i64)?;
+        let span = memory.address.checked_add_signed(reach.start as i64)?
+            ..memory.address.checked_add_signed(reach.end as i64)?;
         let suits = |other: &Lent| {
             (other.span.end <= span.start || span.end <= other.span.start)
                 && other.memory.cuda_index == memory.cuda_index

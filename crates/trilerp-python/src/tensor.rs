@@ -178,7 +178,8 @@ impl Tensor {
         };
         let Some(reach) = self.reach() else { return invalid("its strides reach past the end of memory") };
         let item = self.ty.bytes() as isize;
-        let buffer = foreign.adopt(device, self.offset * item + reach.start, reach.len(), self.is_writable)?;
+        let buffer =
+            foreign.adopt(device, self.offset * item + reach.start, reach.len(), self.is_writable)?;
         Ok((buffer, (reach.start / item).unsigned_abs()))
     }
 

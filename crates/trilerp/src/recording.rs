@@ -81,9 +81,11 @@ pub(crate) fn note_other_work() {
 }
 
 pub(crate) fn note_allocation(block: Range<u64>) {
-    note(|notes| match notes.scratch.iter().find(|known| known.start < block.end && block.start < known.end) {
-        None => notes.scratch.push(block),
-        Some(known) => notes.is_incomplete |= *known != block,
+    note(|notes| {
+        match notes.scratch.iter().find(|known| known.start < block.end && block.start < known.end) {
+            None => notes.scratch.push(block),
+            Some(known) => notes.is_incomplete |= *known != block,
+        }
     });
 }
 
@@ -190,7 +192,9 @@ impl Step {
         for (name, bytes) in uniforms {
             let is_named = |index: u32| self.kernel.0.bindings()[index as usize].name == *name;
             let mut slots = self.compiled.program.slots.iter();
-            if let Some(slot) = slots.find(|slot| matches!(slot.argument, Argument::Inline(index) if is_named(index))) {
+            if let Some(slot) =
+                slots.find(|slot| matches!(slot.argument, Argument::Inline(index) if is_named(index)))
+            {
                 arguments[slot.offset..][..slot.bytes].copy_from_slice(bytes);
             }
         }

@@ -1,8 +1,8 @@
 //! The rows of the parallel primitives.
 
 use anyhow::Result;
-use trilerp::primitives::{self, Reduction};
 use trilerp::Device;
+use trilerp::primitives::{self, Reduction};
 
 use super::{Effort, Measure, Measurement};
 

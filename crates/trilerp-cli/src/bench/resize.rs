@@ -17,7 +17,8 @@ pub fn rows() -> impl Iterator<Item = (&'static str, Measure)> {
 /// The texels under a triangle that is stretched by `factor`, with weights that sum to 1.
 fn taps(element: usize, factor: f64, side: usize) -> Vec<(usize, f64)> {
     let weight = |texel: usize| 1.0 - ((texel as f64 + 0.5) / factor - (element as f64 + 0.5)).abs();
-    let taps = Vec::from_iter((0..side).map(|texel| (texel, weight(texel))).filter(|&(_, weight)| weight > 0.0));
+    let taps =
+        Vec::from_iter((0..side).map(|texel| (texel, weight(texel))).filter(|&(_, weight)| weight > 0.0));
     let sum: f64 = taps.iter().map(|&(_, weight)| weight).sum();
     taps.into_iter().map(|(texel, weight)| (texel, weight / sum)).collect()
 }
@@ -37,7 +38,8 @@ fn measure(device: &Device, effort: &Effort, channels: usize) -> Result<Measurem
             let [x, y, channel] = [small_side, small_side, channels].map(|count| random.usize(..count));
             let [columns, rows] = [x, y].map(|element| taps(element, side as f64 / small_side as f64, side));
             let texel = |column, row| f64::from(texels[(row * side + column) * channels + channel]);
-            let sum_row = |row| columns.iter().map(|&(column, weight)| weight * texel(column, row)).sum::<f64>();
+            let sum_row =
+                |row| columns.iter().map(|&(column, weight)| weight * texel(column, row)).sum::<f64>();
             let expected: f64 = rows.iter().map(|&(row, weight)| weight * sum_row(row)).sum();
             (f64::from(shrunk[(y * small_side + x) * channels + channel]) - expected).abs() < 0.501
         }))

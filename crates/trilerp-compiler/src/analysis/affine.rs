@@ -118,7 +118,9 @@ impl Analysis<'_> {
                 Span::RowOfSquare(_) if axis == 1 => Shape::UNIFORM,
                 _ => Shape::Affine { stride: 1, zeros: 32 },
             },
-            Op::Argument(Argument::BlockSize(axis)) if self.span == Span::Line(self.lanes, Some(axis.into())) => {
+            Op::Argument(Argument::BlockSize(axis))
+                if self.span == Span::Line(self.lanes, Some(axis.into())) =>
+            {
                 Shape::Affine { stride: 0, zeros: self.lanes.ilog2() }
             }
             Op::Pure(op) => {

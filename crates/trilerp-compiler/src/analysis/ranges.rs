@@ -101,7 +101,9 @@ impl<'a> Ranges<'a> {
                 let from = self.ty(instruction.operands[0]);
                 Interval::of_result(op, from, ty, &self.operand_intervals(instruction))
             }
-            (Op::Id(Id::Thread(_) | Id::Vector(_)), Some(threads)) => Interval::new(0, i128::from(threads) - 1),
+            (Op::Id(Id::Thread(_) | Id::Vector(_)), Some(threads)) => {
+                Interval::new(0, i128::from(threads) - 1)
+            }
             (Op::Texel(Texel::Load { bytes: bytes @ (1 | 2), .. }), _) => {
                 Interval::new(0, (1 << (8 * bytes)) - 1)
             }

@@ -116,7 +116,10 @@ impl Analysis<'_> {
             matches!(instruction.op, Op::Ballot | Op::Shuffle) && has_diverged;
         let inputs = match (instruction.op, self.lanes) {
             (Op::Any, _) | (Op::AnyLane | Op::EveryLane, Lanes::Copies) => &[],
-            (Op::AnyLane | Op::EveryLane | Op::OfLane(_) | Op::LeastOfLanes | Op::Ballot, Lanes::Vector(_)) => &[],
+            (
+                Op::AnyLane | Op::EveryLane | Op::OfLane(_) | Op::LeastOfLanes | Op::Ballot,
+                Lanes::Vector(_),
+            ) => &[],
             (Op::Uniform, Lanes::Threads | Lanes::Copies) => &instruction.operands[1..],
             _ => &instruction.operands[..],
         };

@@ -163,7 +163,7 @@ pub enum TextureKind {
     /// An item is [`ITEM_AXES`] indices, each of which is clamped to the view.
     SampleItem { sampler: u32 },
     /// `(texel, three fractions, slices, item)`: the same sample, as the last colour of new slices. Those are two
-    /// `i32` and [`SLICE_COLORS`] colours. See sliding.wgsl.
+    /// `i32` and `SLICE_COLORS` colours. See sliding.wgsl.
     Slide { sampler: u32 },
     /// `(texel, four channels, item)`
     StoreItem,

@@ -153,7 +153,9 @@ impl Predicator<'_> {
         let is_harmless = match op {
             _ if is_vote => false,
             // A kernel that is coarsened has no workgroup memory but a tile, whose indices are always in range.
-            Op::Load(place) if self.scope == Scope::Copies && is_in_workgroup(self.names.source, *place) => true,
+            Op::Load(place) if self.scope == Scope::Copies && is_in_workgroup(self.names.source, *place) => {
+                true
+            }
             Op::Load(place) => is_uniform && !self.names.source.is_unchecked(*place),
             Op::Texel(Texel::Fetch { .. } | Texel::Gather { .. } | Texel::Filter { .. }) => {
                 self.is_argument[instruction.operands[1].index()]

@@ -97,7 +97,8 @@ impl Destination {
 fn packed(b: &mut Builder, texels: &[Value], bytes: u32) -> Vec<Value> {
     let mut words = vec![b.u32(0); bytes as usize];
     for (first, &texel) in (0..).step_by(8 * bytes as usize).zip(texels) {
-        let (own, word, shift) = (with(b, Pure::And, texel, (1 << (8 * bytes)) - 1), first as usize / 32, first % 32);
+        let (own, word, shift) =
+            (with(b, Pure::And, texel, (1 << (8 * bytes)) - 1), first as usize / 32, first % 32);
         let low = with(b, Pure::Shl, own, shift);
         words[word] = b.pure(Pure::Or, &[words[word], low]);
         if shift + 8 * bytes > 32 {
@@ -109,7 +110,9 @@ fn packed(b: &mut Builder, texels: &[Value], bytes: u32) -> Vec<Value> {
 
 fn narrow_store(statement: &Statement) -> Option<(&Instruction, u8, u8, Argument)> {
     let Statement::Instruction(instruction) = statement else { return None };
-    let Op::Texel(Texel::Store { bytes: bytes @ ..4, skip, allocation }) = instruction.op else { return None };
+    let Op::Texel(Texel::Store { bytes: bytes @ ..4, skip, allocation }) = instruction.op else {
+        return None;
+    };
     Some((instruction, bytes, skip, allocation))
 }
 
@@ -121,11 +124,17 @@ fn emit_stores(names: &mut Renaming, b: &mut Builder, stores: &[Statement]) {
         .filter_map(narrow_store)
         .map(|(instruction, ..)| {
             let operands = names.all(b, &instruction.operands);
-            (Destination { guard: operands[0], memory: operands[1], offset: operands[2], allocation }, operands[3])
+            (
+                Destination { guard: operands[0], memory: operands[1], offset: operands[2], allocation },
+                operands[3],
+            )
         })
         .unzip();
     let each_alone = |b: &mut Builder| {
-        destinations.iter().zip(&texels).for_each(|(destination, &texel)| destination.store(b, bytes, skip, texel));
+        destinations
+            .iter()
+            .zip(&texels)
+            .for_each(|(destination, &texel)| destination.store(b, bytes, skip, texel));
     };
     if stores.len() < PACKED_TEXELS || skip > 0 {
         return each_alone(b);
@@ -134,7 +143,11 @@ fn emit_stores(names: &mut Renaming, b: &mut Builder, stores: &[Statement]) {
     let mut is_run = first.guard;
     for (number, other) in (1..).zip(&destinations[1..]) {
         let expected = with(b, Pure::Add, first.offset, number * u32::from(bytes));
-        let conditions = [other.guard, b.pure(Pure::Eq, &[other.offset, expected]), b.pure(Pure::Eq, &[other.memory, first.memory])];
+        let conditions = [
+            other.guard,
+            b.pure(Pure::Eq, &[other.offset, expected]),
+            b.pure(Pure::Eq, &[other.memory, first.memory]),
+        ];
         is_run = conditions.into_iter().fold(is_run, |all, condition| b.pure(Pure::And, &[all, condition]));
     }
     let label = b.open_if(is_run);
@@ -151,8 +164,12 @@ impl Pass for Packer {
     fn statements(&mut self, names: &mut Renaming, b: &mut Builder, mut statements: &[Statement]) {
         while let Some(first) = statements.first().filter(|_| b.is_reachable()) {
             let op = |statement| narrow_store(statement).map(|(instruction, ..)| instruction.op);
-            let alike = statements.iter().take(PACKED_TEXELS).take_while(|other| op(first).is_some() && op(other) == op(first));
-            let (taken, rest) = statements.split_at(if alike.count() == PACKED_TEXELS { PACKED_TEXELS } else { 1 });
+            let alike = statements
+                .iter()
+                .take(PACKED_TEXELS)
+                .take_while(|other| op(first).is_some() && op(other) == op(first));
+            let (taken, rest) =
+                statements.split_at(if alike.count() == PACKED_TEXELS { PACKED_TEXELS } else { 1 });
             match first {
                 _ if op(first).is_some() => emit_stores(names, b, taken),
                 Statement::Instruction(instruction) => names.copy(b, instruction),

@@ -156,7 +156,9 @@ impl Lowerer<'_> {
 
     /// Gives a new variable its first value, or zeros.
     pub(super) fn initialize(&mut self, pointer: &Pointer, value: Option<Operand>) -> Result<()> {
-        if value.is_none() && (pointer.ty.scalars > self.max_scalars() || *self.space(pointer) == Space::Workgroup) {
+        if value.is_none()
+            && (pointer.ty.scalars > self.max_scalars() || *self.space(pointer) == Space::Workgroup)
+        {
             self.b.emit(Op::Clear(pointer.memory), &[pointer.guard], &[]);
             return Ok(());
         }

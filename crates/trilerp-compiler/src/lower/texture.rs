@@ -271,8 +271,11 @@ impl<'a> Lowerer<'a> {
         };
         self.check_item(texture, item);
         if let Some(BoundResource { binding: sampler, slot, .. }) = sampler {
-            let kind =
-                if slices.is_empty() { TextureKind::SampleItem { sampler } } else { TextureKind::Slide { sampler } };
+            let kind = if slices.is_empty() {
+                TextureKind::SampleItem { sampler }
+            } else {
+                TextureKind::Slide { sampler }
+            };
             return Ok(self.texture_op(texture, kind, &[&[slot], texel, reals, &slices.concat(), item]));
         }
         self.check_holds(texture, &texel[..texture.ty.dimension.axes()], None)?;

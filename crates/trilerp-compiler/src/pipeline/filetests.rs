@@ -16,8 +16,8 @@ use std::path::PathBuf;
 use super::{Compilation, STEPS};
 use crate::ir::Unit;
 use crate::{
-    AccessModes, Accesses, Bound, Builtins, Grid, Pair, SampleFlags, Sampler, Specialization, Target, TexelLayout,
-    TextureState, Tuning,
+    AccessModes, Accesses, Bound, Builtins, Grid, Pair, SampleFlags, Sampler, Specialization, Target,
+    TexelLayout, TextureState, Tuning,
 };
 
 const SEPARATOR: &str = "// ----\n";
@@ -70,7 +70,11 @@ fn specialization(input: &str) -> Specialization {
         grid: if options.contains(&"looped") { Grid::Looped } else { Grid::Direct },
         optimize: true,
         fast_math: options.contains(&"fast-math"),
-        tuning: Tuning { prefers_calls: options.contains(&"prefers-calls"), packs_stores: options.contains(&"packs-stores"), ..Default::default() },
+        tuning: Tuning {
+            prefers_calls: options.contains(&"prefers-calls"),
+            packs_stores: options.contains(&"packs-stores"),
+            ..Default::default()
+        },
     }
 }
 

@@ -8,7 +8,8 @@ use super::descriptor::{
 use super::library::{CallRarePath, Library, emit_maths};
 use super::primitive::{ATOMIC_OPERATIONS, allocation_number};
 use crate::ir::{
-    Argument, Builder, ITEM_AXES, ImageField, Op, Pure, Scalar, Staging, TextureKind, TextureOp, Value, Values,
+    Argument, Builder, ITEM_AXES, ImageField, Op, Pure, Scalar, Staging, TextureKind, TextureOp, Value,
+    Values,
 };
 use crate::{Bound, Error, Pair, Result, SampleFlags, Specialization, Target, TextureState};
 
@@ -117,7 +118,13 @@ impl<'a> Expansion<'a> {
         }
     }
 
-    fn stage(&mut self, staging: Staging, described: &[Value], operands: &[Value], tile: &[Value]) -> Result<Values> {
+    fn stage(
+        &mut self,
+        staging: Staging,
+        described: &[Value],
+        operands: &[Value],
+        tile: &[Value],
+    ) -> Result<Values> {
         let cell = match self.op.kind {
             TextureKind::SampleItem { .. } => self.call("cell_at_index", &[described, operands])?,
             _ => {
@@ -218,10 +225,14 @@ impl<'a> Expansion<'a> {
         if self.b.bits(index) == Some(0) {
             return self.b.constant(ty, 0);
         }
-        let fixed = self.state.and_then(|state| state.last_axis).filter(|_| usize::from(axis) == ITEM_AXES - 1);
+        let fixed =
+            self.state.and_then(|state| state.last_axis).filter(|_| usize::from(axis) == ITEM_AXES - 1);
         let [last, stride] = match fixed {
-            Some((count, stride)) => [self.b.u32(u32::from(count) - 1), self.b.constant(Scalar::U64, stride.into())],
-            None => [Argument::LastItem, Argument::ItemStride].map(|kind| self.b.argument(kind(self.op.texture, axis))),
+            Some((count, stride)) => {
+                [self.b.u32(u32::from(count) - 1), self.b.constant(Scalar::U64, stride.into())]
+            }
+            None => [Argument::LastItem, Argument::ItemStride]
+                .map(|kind| self.b.argument(kind(self.op.texture, axis))),
         };
         let index = self.b.pure(Pure::Min, &[index, last]);
         let factors = [index, stride].map(|factor| self.b.pure(Pure::Convert(ty), &[factor]));

@@ -1,7 +1,8 @@
 //! The functions of `primitives.wgsl`, which become single instructions when they are inlined.
 
 use crate::ir::{
-    Argument, Builder, ImageField, Linkage, Memory, MemoryId, Op, Place, PlaceId, Pure, Scalar, Space, Step, Texel, Type, Unroll, Value, Values,
+    Argument, Builder, ImageField, Linkage, Memory, MemoryId, Op, Place, PlaceId, Pure, Scalar, Space, Step,
+    Texel, Type, Unroll, Value, Values,
 };
 use crate::{Error, Result};
 

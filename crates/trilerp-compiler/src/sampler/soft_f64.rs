@@ -125,7 +125,8 @@ mod tests {
             1 => u64::MAX >> random.u32(..64),
             _ => random.u64(..) * u64::from(random.u8(..8) > 0),
         };
-        let exponents = [0..3, 490..560, 860..900, 1019..1027, 1019..1027, 1019..1090, 1145..1155, 2045..2048];
+        let exponents =
+            [0..3, 490..560, 860..900, 1019..1027, 1019..1027, 1019..1090, 1145..1155, 2045..2048];
         let exponent = exponents[random.usize(..exponents.len())].clone();
         match ty {
             F64 => u64::from(random.bool()) << 63 | random.u64(exponent) << 52 | fraction >> 12,

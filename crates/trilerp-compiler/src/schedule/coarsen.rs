@@ -9,7 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::uniformity::{self, Lanes, Uniformity};
 use crate::ir::{
-    Builder, Construct, Control, Effect, Function, Id, Instruction, Node, Op, Pure, Region, Scalar, Statement, Unroll, Value, Values,
+    Builder, Construct, Control, Effect, Function, Id, Instruction, Node, Op, Pure, Region, Scalar,
+    Statement, Unroll, Value, Values,
 };
 use crate::transform::rewrite::{Pass, Renaming};
 use crate::{Error, Result};
@@ -76,7 +77,13 @@ pub(crate) fn coarsen(function: &Function, copies: u32, is_for_vectors: bool) ->
     let mut repeatable = FxHashMap::default();
     function.body.for_each_instruction(|instruction| {
         let (position, has_no_effect) = (repeatable.len(), instruction.op.effect(function) == Effect::None);
-        repeatable.extend(instruction.results.iter().filter(|_| has_no_effect).map(|&result| (result, (position, instruction))));
+        repeatable.extend(
+            instruction
+                .results
+                .iter()
+                .filter(|_| has_no_effect)
+                .map(|&result| (result, (position, instruction))),
+        );
     });
     let mut coarsener = Coarsener {
         repeatable,
@@ -129,7 +136,8 @@ impl<'a> Coarsener<'a> {
             Op::AnyLane | Op::EveryLane => {
                 let join = if *op == Op::AnyLane { Pure::Or } else { Pure::And };
                 let masks = self.spread(operands, operands);
-                let joined = masks[1..].iter().fold(masks[0], |joined, &mask| self.b.pure(join, &[joined, mask]));
+                let joined =
+                    masks[1..].iter().fold(masks[0], |joined, &mask| self.b.pure(join, &[joined, mask]));
                 let outcome = self.b.emit(*op, &[joined], &[Scalar::Bool]);
                 self.shortcuts.extend(results.iter().filter(|_| *op == Op::EveryLane));
                 self.receive(results, &outcome);
@@ -225,7 +233,8 @@ impl<'a> Coarsener<'a> {
                 if index > 0 {
                     self.b.otherwise();
                 }
-                let is_rare = index > 0 && self.copies.len() > 1 && self.shortcuts.contains(&construct.operands()[0]);
+                let is_rare =
+                    index > 0 && self.copies.len() > 1 && self.shortcuts.contains(&construct.operands()[0]);
                 match (is_rare && self.rolls_rare_branches).then(|| inputs_of(construct, inner)).flatten() {
                     Some(inputs) => self.one_by_one(construct, inner, &inputs)?,
                     None => self.region(inner)?,

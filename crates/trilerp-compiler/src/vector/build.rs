@@ -258,7 +258,8 @@ impl Builder {
     /// The 32-bit integer in one lane. Where it is a short sum of scalars and tables, no vector is needed for it.
     pub fn lane_of(&self, value: Value, lane: u32) -> Value {
         const DEPTH: u32 = 8;
-        self.scalar_form(value, lane, DEPTH).unwrap_or_else(|| self.first_lane(self.permuted(value, |_| lane)))
+        self.scalar_form(value, lane, DEPTH)
+            .unwrap_or_else(|| self.first_lane(self.permuted(value, |_| lane)))
     }
 
     fn scalar_form(&self, value: Value, lane: u32, depth: u32) -> Option<Value> {

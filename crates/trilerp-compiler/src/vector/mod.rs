@@ -178,7 +178,10 @@ impl Op {
     /// Whether it stays though nothing uses its results.
     pub fn has_effect(self) -> bool {
         use Op::*;
-        matches!(self, Store(_) | StorePieces(_) | Prefetch | AtomicAdd | CompareExchange | Evaluate(_) | Call(_))
+        matches!(
+            self,
+            Store(_) | StorePieces(_) | Prefetch | AtomicAdd | CompareExchange | Evaluate(_) | Call(_)
+        )
     }
 }
 

@@ -45,7 +45,8 @@ pub(super) fn sink_into_cold_code(function: &mut Function) {
         block.instructions.reverse();
         block.instructions.retain(|instruction| {
             let may_move = region.is_none() && is_movable(instruction.op);
-            let Some(targets) = may_move.then(|| users[instruction.results[0].index()].clone()).flatten() else {
+            let Some(targets) = may_move.then(|| users[instruction.results[0].index()].clone()).flatten()
+            else {
                 note(&mut users, &instruction.operands, region);
                 return true;
             };

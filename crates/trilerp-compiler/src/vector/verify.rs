@@ -142,7 +142,9 @@ impl Verifier<'_> {
             }
             (Op::PickWords | Op::PickBytes, [WORDS, WORDS, WORDS], [WORDS])
             | (Op::PickBytes, [WORDS, WORDS], [WORDS])
-            | (Op::StorePieces(4 | 8 | 12 | 16), [ADDRESS, ADDRESS, ADDRESS, ADDRESS, WORDS], []) => features.has_windows,
+            | (Op::StorePieces(4 | 8 | 12 | 16), [ADDRESS, ADDRESS, ADDRESS, ADDRESS, WORDS], []) => {
+                features.has_windows
+            }
             (Op::Prefetch, [ADDRESS], []) => true,
             (Op::LoadPieces(bytes), addresses, [WORDS]) => {
                 let fits = matches!((addresses.len(), bytes), (2, 16 | 24 | 32) | (4, 4 | 8 | 16) | (8, 8));

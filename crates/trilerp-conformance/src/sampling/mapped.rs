@@ -109,7 +109,8 @@ fn check(context: &Context, rng: &mut Rng, shape: Shape) -> Checked {
         probe.points = positions(grid).map(point).collect();
         if reads_points {
             // The first point is a block's corner, and the others lie anywhere.
-            for start in [0, rng.usize(..probe.points.len() - 40)].into_iter().filter(|_| sixteenths % 2 == 0) {
+            for start in [0, rng.usize(..probe.points.len() - 40)].into_iter().filter(|_| sixteenths % 2 == 0)
+            {
                 probe::spoil(rng, &mut probe.points[start..][..40], context.is_ieee());
             }
         }
@@ -126,7 +127,8 @@ fn check(context: &Context, rng: &mut Rng, shape: Shape) -> Checked {
         launch.run()?;
         let plan = launch.explain()?;
         let is_staged = plan.iter().any(|explanation| explanation.reason.contains("stages"));
-        let has_room = testing::max_tile_bytes(device) >= if shape.dimension == Dimension::D3 { 25 << 10 } else { 13 << 10 };
+        let has_room = testing::max_tile_bytes(device)
+            >= if shape.dimension == Dimension::D3 { 25 << 10 } else { 13 << 10 };
         ensure!(is_staged == (shape.is_staged && has_room), "the plan is {plan:?}");
         probe::judge(context, std::slice::from_ref(&probe), &[&results.read()?])
             .map_err(|failure| failure.about(format_args!("steps {steps:?}")))?;

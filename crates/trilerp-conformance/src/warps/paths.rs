@@ -95,7 +95,9 @@ impl Trial {
     fn draw(rng: &mut Rng, kind: Kind) -> Result<Self> {
         use {DataType::*, ScipyMode::*};
         let axes = choose(rng, &[2, 2, 3]);
-        let sides = |rng: &mut Rng| Vec::from_iter((0..axes).map(|_| rng.usize(if axes == 2 { 33..80 } else { 9..21 })));
+        let sides = |rng: &mut Rng| {
+            Vec::from_iter((0..axes).map(|_| rng.usize(if axes == 2 { 33..80 } else { 9..21 })))
+        };
         let (from, to, channels) = (sides(rng), sides(rng), choose(rng, &[1, 1, 2, 3, 3, 4, 6]));
         let (ty, is_planar) = (choose(rng, &[U8, U8, I16, F16, F32, F32, F64]), rng.bool());
         let array = |rng: &mut Rng, sides: &[usize]| {
@@ -173,9 +175,15 @@ impl Trial {
     /// The destination's allocation, in which every NaN is the same.
     fn run(&self, device: &Device, is_separable: bool, in_tiles: bool) -> Result<Stored> {
         let warp = warp_with_separable(self.warp(device)?, is_separable);
-        let ((_, source), (allocation, destination)) = (self.source.upload(device)?, self.destination.upload(device)?);
+        let ((_, source), (allocation, destination)) =
+            (self.source.upload(device)?, self.destination.upload(device)?);
         match in_tiles {
-            true => drop(Tiles::new(device).memory(self.source.bytes.len()).run(&warp, &source, &destination, |_| Ok(()))?),
+            true => drop(Tiles::new(device).memory(self.source.bytes.len()).run(
+                &warp,
+                &source,
+                &destination,
+                |_| Ok(()),
+            )?),
             false => drop(warp.run(&source, &destination)?),
         }
         let mut result = self.destination.clone();
@@ -194,8 +202,11 @@ impl Trial {
         let paths = [(true, false), (true, true), (false, false)];
         for &(is_separable, in_tiles) in &paths[..if self.kind == Kind::AlongAxes { 3 } else { 2 }] {
             let found = self.run(&context.device, is_separable, in_tiles)?;
-            let differs = |index: &Vec<usize>| found.bytes[found.place(index)] != expected.bytes[found.place(index)];
-            let wrong = indices(&found.shape).find(differs).map(|index| (found.get(&index), expected.get(&index), index));
+            let differs =
+                |index: &Vec<usize>| found.bytes[found.place(index)] != expected.bytes[found.place(index)];
+            let wrong = indices(&found.shape)
+                .find(differs)
+                .map(|index| (found.get(&index), expected.get(&index), index));
             ensure!(
                 found.bytes == expected.bytes,
                 "separable: {is_separable}, in tiles: {in_tiles}; found, expected and where: {wrong:?}"

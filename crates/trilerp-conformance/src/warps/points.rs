@@ -55,7 +55,10 @@ fn long_sides_keep_their_accuracy(context: &Context) -> Checked {
             let (x, y) = ((index % SIDE) as f64, (index / SIDE) as f64);
             let point = (rows[0] * x + slant * y + rows[2]) / (perspective * x + 1.0);
             let expected = 1.0 - (point % 2.0 - 1.0).abs();
-            ensure!((f64::from(found) - expected).abs() < 5e-7, "{rows:?} gives {found} at {x}, not {expected}");
+            ensure!(
+                (f64::from(found) - expected).abs() < 5e-7,
+                "{rows:?} gives {found} at {x}, not {expected}"
+            );
         }
     }
     Ok(())

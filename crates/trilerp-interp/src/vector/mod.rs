@@ -141,7 +141,8 @@ impl Machine<'_> {
             Op::LoadPieces(length) => {
                 let mut bytes = [POISON; VECTOR_BYTES];
                 for (part, address) in bytes.chunks_mut(VECTOR_BYTES / operands.len()).zip(operands) {
-                    for (byte, address) in part[..length.into()].iter_mut().zip(values[address.index()][0]..) {
+                    for (byte, address) in part[..length.into()].iter_mut().zip(values[address.index()][0]..)
+                    {
                         *byte = self.memories.load(address, 1)? as u8;
                     }
                 }
@@ -150,7 +151,8 @@ impl Machine<'_> {
             Op::StorePieces(length) => {
                 let bytes = bytes_of(values[operands[4].index()]);
                 for (quarter, address) in bytes.chunks(VECTOR_BYTES / 4).zip(operands) {
-                    for (&byte, address) in quarter[..length.into()].iter().zip(values[address.index()][0]..) {
+                    for (&byte, address) in quarter[..length.into()].iter().zip(values[address.index()][0]..)
+                    {
                         self.memories.store(address, 1, byte.into())?;
                     }
                 }

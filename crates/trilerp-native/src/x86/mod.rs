@@ -25,8 +25,11 @@ pub(crate) fn generate(unit: &Unit, cpu: Cpu) -> Result<MachineCode> {
     let select = |function| select::select(unit, function, cpu, &pool, &scratch_bytes);
     let functions = Vec::from_iter(unit.functions.iter().map(select));
     let vector = Width::of_vector(4 * unit.lanes);
-    let mut emitter =
-        Emitter::new(pool.into_bytes(), vector, scratch_bytes.get().next_multiple_of(scratch::ALIGNMENT as u32));
+    let mut emitter = Emitter::new(
+        pool.into_bytes(),
+        vector,
+        scratch_bytes.get().next_multiple_of(scratch::ALIGNMENT as u32),
+    );
     let first_instruction = emitter.assembler.position();
     for (index, function) in functions.iter().enumerate() {
         emitter.function(function, index + 1 == functions.len())?;

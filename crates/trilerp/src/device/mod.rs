@@ -110,7 +110,9 @@ impl Device {
     pub(crate) fn allocate(&self, shape: Shape) -> Result<Arc<Allocation>> {
         let allocation = self.0.pool.allocate(shape)?;
         match shape {
-            Shape::Linear(_) => recording::note_allocation(allocation.handle..allocation.handle + allocation.bytes()),
+            Shape::Linear(_) => {
+                recording::note_allocation(allocation.handle..allocation.handle + allocation.bytes())
+            }
             Shape::Tiled { .. } => recording::note_other_work(),
         }
         Ok(Arc::new(allocation))

@@ -109,7 +109,8 @@ pub(super) fn describe(
         Language::C => back::C_OPTIONS.to_vec(),
         _ => Vec::new(),
     };
-    let coarsening = program.coarsened_along().map(|axis| json!({ "axis": axis, "factor": program.coarsening() }));
+    let coarsening =
+        program.coarsened_along().map(|axis| json!({ "axis": axis, "factor": program.coarsening() }));
     let binds_allocations = matches!(language, Language::OpenCl | Language::Wgsl);
     let mut description = json!({
         "version": 1,

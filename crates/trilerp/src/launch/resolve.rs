@@ -208,7 +208,9 @@ impl Launch {
             }
         }
         let Resolver { plan: Plan { mut decisions, .. }, held, mirrors, log, .. } = resolver;
-        for (_, _, reason) in decisions.iter_mut().filter(|(pair, ..)| compiled.program.staged() == Some(*pair)) {
+        for (_, _, reason) in
+            decisions.iter_mut().filter(|(pair, ..)| compiled.program.staged() == Some(*pair))
+        {
             *reason = "a block stages its texels in workgroup memory where they fit, and the kernel blends";
         }
         Ok(Resolved {
@@ -337,7 +339,8 @@ impl<'a> Resolver<'a> {
                     .items()
                     .get(ITEM_AXES - 1)
                     .filter(|_| flags.contains(SampleFlags::FIXES_LAST_AXIS));
-                let last_axis = last_axis.and_then(|axis| axis.count.try_into().ok().zip(axis.stride.try_into().ok()));
+                let last_axis =
+                    last_axis.and_then(|axis| axis.count.try_into().ok().zip(axis.stride.try_into().ok()));
                 let bound = Bound::Texture(TextureState { flags, last_axis, ..placement.state(modes) });
                 return Ok((bound, Passed::Image(image, placement)));
             }

@@ -176,9 +176,14 @@ impl Kernel {
     pub fn uniform_bytes(&self, parts: &[(String, Vec<Number>)]) -> Option<Vec<u8>> {
         let (index, _) = split(self, &parts.first()?.0).ok()?;
         let mut supplied = vec![Supplied::Nothing; self.0.bindings().len()];
-        parts.iter().try_for_each(|(path, numbers)| set(self, &mut supplied, path, numbers).map(drop)).ok()?;
+        parts
+            .iter()
+            .try_for_each(|(path, numbers)| set(self, &mut supplied, path, numbers).map(drop))
+            .ok()?;
         match (supplied.swap_remove(index), &self.0.bindings()[index].kind) {
-            (Supplied::Uniform(uniform), BindingKind::Uniform(ty)) if uniform.first_unset(ty, 0).is_none() => {
+            (Supplied::Uniform(uniform), BindingKind::Uniform(ty))
+                if uniform.first_unset(ty, 0).is_none() =>
+            {
                 Some(uniform.bytes)
             }
             _ => None,

@@ -24,9 +24,7 @@ const ROWS: usize = 8;
 pub(super) fn grid_order(array: &Array, axes: impl Iterator<Item = usize>) -> Vec<usize> {
     let mut order = Vec::from_iter(axes);
     let least = if array.device().has_vectors() { VECTOR_LANES } else { LEAST_GPU_LANES };
-    order.sort_by_key(|&axis| {
-        (least.saturating_sub(array.shape[axis]), array.strides[axis].unsigned_abs())
-    });
+    order.sort_by_key(|&axis| (least.saturating_sub(array.shape[axis]), array.strides[axis].unsigned_abs()));
     order
 }
 

@@ -78,7 +78,8 @@ impl Matrix {
         let mut columns = [[0u64; 4]; MAX_COLUMNS + 2];
         columns[0] = rows.map(|row| row.offset);
         (0..MAX_COLUMNS).for_each(|column| columns[1 + column] = rows.map(|row| row.weights[column]));
-        columns[MAX_COLUMNS + 1] = bytemuck::cast([rows.map(|row| row.tie_bias), rows.map(|row| row.tie_mask)]);
+        columns[MAX_COLUMNS + 1] =
+            bytemuck::cast([rows.map(|row| row.tie_bias), rows.map(|row| row.tie_mask)]);
         columns
     }
 }

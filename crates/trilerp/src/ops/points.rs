@@ -163,7 +163,10 @@ impl Matrix {
         let entries = (0..self.before.len()).flat_map(|column| self.weights_of(column)).enumerate();
         MatrixForm {
             is_projective,
-            is_compact: self.rows.iter().all(|(weights, _)| weights.iter().map(|weight| weight.abs()).sum::<f64>() < 1.9),
+            is_compact: self
+                .rows
+                .iter()
+                .all(|(weights, _)| weights.iter().map(|weight| weight.abs()).sum::<f64>() < 1.9),
             weighed_rows: entries.map(|(bit, weight)| u32::from(counts(weight)) << bit).sum(),
             adds_before: self.before.iter().any(|&before| before != 0.0),
         }

@@ -40,8 +40,11 @@ impl Job {
     fn resample_in_groups(&self, axes: &Axes, axis: usize, tile: &[Range<usize>]) -> Result<Started> {
         let run = |planes: Range<usize>| {
             let size = planes.len().min(CHANNELS);
-            let grouped = |array: &Array, axis| Ok::<_, crate::Error>(array.slice(axis, planes.clone())?.grouped(axis, size));
-            let job = Self { source: grouped(&self.source, self.resampled + axis - tile.len())?, ..self.clone() };
+            let grouped = |array: &Array, axis| {
+                Ok::<_, crate::Error>(array.slice(axis, planes.clone())?.grouped(axis, size))
+            };
+            let job =
+                Self { source: grouped(&self.source, self.resampled + axis - tile.len())?, ..self.clone() };
             let mut map = axes.map.clone();
             if let Some((array, axis)) = map.array_mut().zip(axes.in_map(axis)) {
                 *array = array.broadcast(axis, 1).grouped(axis, 1);
@@ -66,28 +69,21 @@ impl Job {
         destination: &Array,
     ) -> Result<Started> {
         let configure = |launch: LaunchBuilder| {
-            let launch = self.set_cell_rules(launch, destination.ty).set("HAS_IMAGES", elementwise.destination.has_images);
-            let (device, is_narrow) = (destination.device(), self.settings.width() <= 2);
-            let has_shortcut = is_narrow && (device.has_vectors() || device.info().is_gpu);
-            let launch = if is_narrow && device.info().is_gpu { launch.coarsened(self.gpu_copies(elementwise)).in_wide_blocks().block_threads(GPU_THREADS) } else { launch };
-            // A volume's tile takes the room of a GPU's cache, which taps that miss it would need.
-            let launch = launch.staged_only_if(self.resampled < 3 || matches!(map, Kind::Matrix(matrix) if matrix.form().is_compact));
-            self.set_result_rules(launch.set("HAS_SHORTCUT", has_shortcut).set("SHORTCUT_HAS_EDGES", device.info().is_gpu), destination.ty)
+            let launch = self.set_cell_rules(self.schedule(launch, elementwise, map), destination.ty);
+            self.set_result_rules(launch, destination.ty)
+                .set("HAS_IMAGES", elementwise.destination.has_images)
         };
         let column_axes = elementwise.grid.column_axes();
         match map {
             Kind::Field(points) => {
                 let is_f32 = !points.ty.needs_f64() && self.real == DataType::F32;
                 let kernel = built_in::WARP_BY_FIELD.blending_in(self.real).kernel("main")?;
-                elementwise.run(&kernel, |launch| {
-                    // A CPU streams the field only along long rows.
-                    let launch = if destination.device().has_vectors() { launch.in_wide_blocks() } else { launch };
-                    configure(launch).set("IS_F32", is_f32)
-                })
+                elementwise.run(&kernel, |launch| configure(launch).set("IS_F32", is_f32))
             }
             Kind::Matrix(matrix) => {
                 let kernel = built_in::WARP_BY_MATRIX.blending_in(self.real).kernel("main")?;
-                elementwise.run(&kernel, |launch| self.set_matrix(configure(launch), matrix, tile, column_axes))
+                elementwise
+                    .run(&kernel, |launch| self.set_matrix(configure(launch), matrix, tile, column_axes))
             }
             _ => {
                 let are_projective = matches!(map, Kind::Matrices { are_projective: true, .. });
@@ -98,9 +94,31 @@ impl Job {
         }
     }
 
+    /// Makes the choices that change only the speed.
+    fn schedule(&self, mut launch: LaunchBuilder, elementwise: &Elementwise, map: &Kind) -> LaunchBuilder {
+        let device = self.source.device();
+        let (is_gpu, is_narrow) = (device.info().is_gpu, self.settings.width() <= 2);
+        if is_gpu && is_narrow {
+            launch =
+                launch.coarsened(self.gpu_copies(elementwise)).in_wide_blocks().block_threads(GPU_THREADS);
+        }
+        // A CPU streams a field only along long rows.
+        if device.has_vectors() && matches!(map, Kind::Field(_)) {
+            launch = launch.in_wide_blocks();
+        }
+        // A volume's tile takes the room of a GPU's cache, which taps that miss it would need.
+        let suits_tile =
+            self.resampled < 3 || matches!(map, Kind::Matrix(matrix) if matrix.form().is_compact);
+        launch
+            .staged_only_if(suits_tile)
+            .set("HAS_SHORTCUT", is_narrow && (is_gpu || device.has_vectors()))
+            .set("SHORTCUT_HAS_EDGES", is_gpu)
+    }
+
     /// The elements that a GPU's thread makes side by side, so that it has some sixteen loads in flight.
     fn gpu_copies(&self, elementwise: &Elementwise) -> u32 {
-        let words = self.settings.width().pow(self.resampled as u32) * elementwise.source.texel_bytes().div_ceil(4);
+        let words =
+            self.settings.width().pow(self.resampled as u32) * elementwise.source.texel_bytes().div_ceil(4);
         (16 / words).clamp(1, if self.resampled < 3 { 4 } else { 2 }).next_power_of_two() as u32
     }
 
@@ -113,14 +131,17 @@ impl Job {
     ) -> Result<Started> {
         let module = built_in::WARP_BY_MATRICES.blending_in(self.real);
         let count = elementwise.grid.map_items();
-        let bytes = Bytes::new(destination.device(), (count as u64).saturating_mul(size_of::<FixedMatrix>() as u64))?;
+        let bytes =
+            Bytes::new(destination.device(), (count as u64).saturating_mul(size_of::<FixedMatrix>() as u64))?;
         let fixed = Buffer::<u8>::new(bytes)?;
         let sides = super::points::for_each_column(|column| self.whole_sides.get(column).copied());
         let configure = |launch| configure(launch).bind("fixed_matrices", &fixed);
         let (fix, main) = (module.kernel("fix")?, module.kernel("main")?);
         elementwise.run_each(|number| {
             if self.real == DataType::F32 {
-                configure(elementwise.launch(&fix, number, [count, 1, 1])?).set("whole_sides", sides).run()?;
+                configure(elementwise.launch(&fix, number, [count, 1, 1])?)
+                    .set("whole_sides", sides)
+                    .run()?;
             }
             Ok(configure(elementwise.launch(&main, number, elementwise.grid.size())?))
         })
@@ -167,7 +188,9 @@ impl Job {
         let settings = &self.settings;
         let bits = 8 * result.bytes() as i32;
         let least = if result.is_signed_integer() { -(2f64.powi(bits - 1)) } else { 0.0 };
-        let holds = |colour: [f64; 4]| colour.iter().all(|value| (least..=least + 2f64.powi(bits) - 1.0).contains(value));
+        let holds = |colour: [f64; 4]| {
+            colour.iter().all(|value| (least..=least + 2f64.powi(bits) - 1.0).contains(value))
+        };
         self.has_narrow_integers(result)
             && self.source.ty == result
             && settings.width() <= 2

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use trilerp_compiler::SampleFlags;
 
-use super::warp_axes::CHANNELS;
-use super::{Array, DataType};
 use super::elementwise::Operand;
 use super::job::Job;
 use super::tap_table::{Shrink, TableKey, TapTable};
+use super::warp_axes::CHANNELS;
+use super::{Array, DataType};
 use crate::{Address, Resource, Result, built_in};
 
 /// One axis of a job's source, which shrinks to these elements.
@@ -29,7 +29,8 @@ impl Pass {
         shape[axis] = self.elements.len();
         let lanes = job.grid_order(&[])[0];
         let mut pass = job.clone();
-        pass.channel_axis = job.channel_axis.or_else(|| interleaved_axis(&job.source, lanes).filter(|&it| it != axis));
+        pass.channel_axis =
+            job.channel_axis.or_else(|| interleaved_axis(&job.source, lanes).filter(|&it| it != axis));
         let is_interleaved = pass.channel_axis != job.channel_axis;
         job.source = pass.scratch(shape, is_last || is_interleaved)?;
         job.is_premultiplied = true;
@@ -57,7 +58,9 @@ impl Pass {
         let indices = device.constant(&table.indices)?;
         let weights: Resource = match job.real {
             DataType::F64 => (&device.constant(&table.weights)?).into(),
-            _ => (&device.constant(&Vec::from_iter(table.weights.iter().map(|&weight| weight as f32)))?).into(),
+            _ => {
+                (&device.constant(&Vec::from_iter(table.weights.iter().map(|&weight| weight as f32)))?).into()
+            }
         };
         let pass = job.pass(source, Address::Clamp, destination, &order, |axis| result.side(axis));
         pass.run(&built_in::SHRINK.blending_in(job.real).kernel("main")?, |launch| {
@@ -78,7 +81,8 @@ impl Pass {
 
 /// An axis of a few channels that lie side by side, and fill the rows along `lanes`.
 fn interleaved_axis(array: &Array, lanes: usize) -> Option<usize> {
-    let fills_rows = |axis: usize| array.strides[axis] == 1 && array.strides[lanes] == array.shape[axis] as isize;
+    let fills_rows =
+        |axis: usize| array.strides[axis] == 1 && array.strides[lanes] == array.shape[axis] as isize;
     (0..array.shape.len()).find(|&axis| (2..=CHANNELS).contains(&array.shape[axis]) && fills_rows(axis))
 }
 

@@ -67,7 +67,9 @@ impl Axes<'_> {
         let gains = self.job.settings.width() <= 2 && is_near(&self.job.source) && is_near(self.destination);
         let lanes = self.grid_order(None)[0];
         (self.mapped..self.destination.shape.len())
-            .filter(|&axis| gains && axis != lanes && self.destination.shape[axis] > 1 && self.shares_points(axis))
+            .filter(|&axis| {
+                gains && axis != lanes && self.destination.shape[axis] > 1 && self.shares_points(axis)
+            })
             .min_by_key(|&axis| self.destination.strides[axis].unsigned_abs())
     }
 
@@ -89,7 +91,8 @@ impl Axes<'_> {
     fn map_operand(&self, texel_axes: &[usize]) -> Result<Option<Operand>> {
         Ok(Some(match self.map {
             Kind::Field(points) => {
-                let spread = |points: Array, &axis: &usize| points.broadcast(1 + axis, self.destination.side(axis));
+                let spread =
+                    |points: Array, &axis: &usize| points.broadcast(1 + axis, self.destination.side(axis));
                 let own_axes = Vec::from_iter(texel_axes.iter().map(|axis| 1 + axis));
                 Operand::new(&texel_axes.iter().fold(points.clone(), spread), &own_axes, Some(0))?
             }

@@ -212,7 +212,10 @@ impl Pool {
     pub fn release_finished(&self) -> bool {
         let mut deferred = self.deferred.lock();
         // Work is in order, and asking is slow. A device that keeps up has done all but the last few.
-        let behind = deferred.len().checked_sub(USUALLY_PENDING + 1).filter(|&at| deferred[at].0.is_done() == Ok(true));
+        let behind = deferred
+            .len()
+            .checked_sub(USUALLY_PENDING + 1)
+            .filter(|&at| deferred[at].0.is_done() == Ok(true));
         let unsure = deferred.iter().enumerate().skip(behind.map_or(0, |at| at + 1));
         let mut statuses = unsure.map(|(position, (fence, _))| (position, fence.is_done()));
         let (count, is_unknown) = match statuses.find(|(_, status)| *status != Ok(true)) {

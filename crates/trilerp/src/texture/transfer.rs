@@ -127,8 +127,9 @@ impl Texture {
         from.allocation.check_use(false).map_err(|error| error.about("the source"))?;
         let apart = !to.allocation.overlaps(&from.allocation);
         if apart && let Some(from_site) = from.site(source_corner) {
-            let copy =
-                |site| self.device().transfers().copy(site, from_site, copy_size(self.format(), size.padded(1)));
+            let copy = |site| {
+                self.device().transfers().copy(site, from_site, copy_size(self.format(), size.padded(1)))
+            };
             if let Some(result) = self.write_site(corner, copy) {
                 return result;
             }

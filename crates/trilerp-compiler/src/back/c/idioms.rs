@@ -15,7 +15,8 @@ impl Idioms {
                 && let ty @ (Scalar::U32 | Scalar::U64) = function.ty(instruction.results[0])
                 && (ty == Scalar::U32 || op == Pure::Add)
             {
-                let with = |value, constant| Some((op, value, u32::try_from(function.constant(constant)?).ok()?));
+                let with =
+                    |value, constant| Some((op, value, u32::try_from(function.constant(constant)?).ok()?));
                 let commutes = matches!(op, Pure::Add | Pure::And | Pure::Xor);
                 let parts = with(left, right).or_else(|| with(right, left).filter(|_| commutes));
                 found.extend(parts.map(|parts| (instruction.results[0], parts)));

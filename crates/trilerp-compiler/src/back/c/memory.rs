@@ -3,7 +3,9 @@
 use super::super::{Dialect, fill};
 use super::Printer;
 use crate::OFFSET_BITS;
-use crate::ir::{Argument, Atomic, Instruction, MemoryId, Op, Place, Pure, Scalar, Space, Stored, Texel, Value};
+use crate::ir::{
+    Argument, Atomic, Instruction, MemoryId, Op, Place, Pure, Scalar, Space, Stored, Texel, Value,
+};
 
 /// Some bytes, as an expression, with the qualifier of their address space.
 struct Pointer {
@@ -150,7 +152,9 @@ impl Printer<'_> {
             let line = match memory.space {
                 Space::Private => format!("{aligned} char m{id}[{bytes}];"),
                 Space::Workgroup => format!("{aligned} {} char m{id}[{bytes}];", self.dialect.workgroup),
-                Space::Inline(binding) => format!("{space}const char* const m{id} = {};", self.inline_bytes(binding)),
+                Space::Inline(binding) => {
+                    format!("{space}const char* const m{id} = {};", self.inline_bytes(binding))
+                }
                 Space::Buffer { binding, .. } => {
                     let address = Argument::Address(binding);
                     format!(
@@ -181,7 +185,8 @@ impl Printer<'_> {
         match instruction.op {
             Op::Load(place) | Op::Store(place) | Op::Atomic(_, place) => {
                 let place = self.function.place(place);
-                let (pointer, values) = (self.place(place, &instruction.operands[1..]), &texts[1 + place.strides().count()..]);
+                let (pointer, values) =
+                    (self.place(place, &instruction.operands[1..]), &texts[1 + place.strides().count()..]);
                 match instruction.op {
                     Op::Atomic(kind, _) => {
                         let assignment =

@@ -146,7 +146,9 @@ impl<'a> Printer<'a> {
         for slot in &self.program.slots {
             let field = match slot.argument {
                 // NVRTC would read an array of bytes one byte at a time.
-                Argument::Inline(_) if slot.bytes % 4 == 0 => format!("{aligned} u32 at{}[{}];", slot.offset, slot.bytes / 4),
+                Argument::Inline(_) if slot.bytes % 4 == 0 => {
+                    format!("{aligned} u32 at{}[{}];", slot.offset, slot.bytes / 4)
+                }
                 Argument::Inline(_) => format!("{aligned} char at{}[{}];", slot.offset, slot.bytes),
                 argument => format!("{} at{};", argument.ty(), slot.offset),
             };
@@ -329,7 +331,14 @@ impl<'a> Printer<'a> {
                     .line(&format!("const u32 {low} = (u32)both_{low}, {high} = (u32)(both_{low} >> 32);"));
             }
             Op::Barrier => return self.out.line("__syncthreads();"),
-            Op::Id(_) | Op::Maths(_) | Op::Texture(_) | Op::AnyLane | Op::EveryLane | Op::OfLane(_) | Op::LeastOfLanes | Op::Check(_) => {
+            Op::Id(_)
+            | Op::Maths(_)
+            | Op::Texture(_)
+            | Op::AnyLane
+            | Op::EveryLane
+            | Op::OfLane(_)
+            | Op::LeastOfLanes
+            | Op::Check(_) => {
                 unreachable!("{op:?} is replaced before printing")
             }
             _ => return self.guarded(instruction, &texts),

@@ -2,12 +2,17 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Function, Instruction, Node, Op, Pure, Region, Scalar, Space, Statement, Texel, Value, Values};
+use crate::ir::{
+    Function, Instruction, Node, Op, Pure, Region, Scalar, Space, Statement, Texel, Value, Values,
+};
 
 /// The floats that are never NaN.
 pub(super) fn numbers(function: &Function) -> FxHashSet<Value> {
     let constant = |value: Value| {
-        function.constant(value).filter(|_| function.ty(value) == Scalar::F32).map(|bits| f32::from_bits(bits as u32))
+        function
+            .constant(value)
+            .filter(|_| function.ty(value) == Scalar::F32)
+            .map(|bits| f32::from_bits(bits as u32))
     };
     let is_number = |&value: &Value| constant(value).is_some_and(|number| !number.is_nan());
     let is_finite = |&value: &Value| constant(value).is_some_and(f32::is_finite);
@@ -19,7 +24,9 @@ pub(super) fn numbers(function: &Function) -> FxHashSet<Value> {
             Op::Pure(Pure::Min | Pure::Max) => operands.iter().any(is_known),
             Op::Pure(Pure::Select) => operands[..2].iter().all(is_known),
             Op::Pure(Pure::Floor | Pure::Abs) => is_known(&operands[0]),
-            Op::Pure(Pure::Add | Pure::Sub) => operands.iter().all(is_known) && operands.iter().any(is_finite),
+            Op::Pure(Pure::Add | Pure::Sub) => {
+                operands.iter().all(is_known) && operands.iter().any(is_finite)
+            }
             Op::Pure(Pure::Convert(Scalar::F32)) => function.ty(operands[0]).is_integer(),
             _ => false,
         };
@@ -30,7 +37,8 @@ pub(super) fn numbers(function: &Function) -> FxHashSet<Value> {
 
 /// The products that only an `fma` adds to another. Unless the two share a factor, there is nothing to regroup.
 pub(super) fn lone_addends(function: &Function) -> FxHashSet<Value> {
-    let (mut factors, mut addends, mut uses) = (FxHashMap::default(), FxHashSet::default(), FxHashMap::default());
+    let (mut factors, mut addends, mut uses) =
+        (FxHashMap::default(), FxHashSet::default(), FxHashMap::default());
     function.body.walk(&mut |node| {
         let operands = match node {
             Node::Instruction(Instruction { op, operands, results, .. }) => {
@@ -79,7 +87,9 @@ fn find_storage_barriers(
             Statement::Instruction(instruction) if instruction.op == Op::Barrier && *has_reached => {
                 barriers.insert(instruction);
             }
-            Statement::Instruction(instruction) => *has_reached |= reaches_written_memory(function, instruction.op),
+            Statement::Instruction(instruction) => {
+                *has_reached |= reaches_written_memory(function, instruction.op)
+            }
             Statement::Construct(construct) => {
                 let reaches = |instruction: &Instruction| reaches_written_memory(function, instruction.op);
                 *has_reached = *has_reached || construct.is_loop() && construct.regions[0].count(reaches) > 0;

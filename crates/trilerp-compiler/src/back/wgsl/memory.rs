@@ -244,9 +244,14 @@ impl Printer<'_> {
             Space::Private | Space::Workgroup => "0u".to_owned(),
         };
         let array = array_of(self.function, place.memory);
-        let is_in_words = place.scalar.bytes() >= 4 && array != Array::Arguments && self.cells(array) != Cells::WideAtomic;
-        let (name, start, unit) = if is_in_words { (WORD, format!("{start} / 4u"), 4) } else { ("at", start, 1) };
-        let steps = indices.iter().zip(place.strides()).map(|(index, stride)| format!(" + {index} * {}u", stride / unit));
+        let is_in_words =
+            place.scalar.bytes() >= 4 && array != Array::Arguments && self.cells(array) != Cells::WideAtomic;
+        let (name, start, unit) =
+            if is_in_words { (WORD, format!("{start} / 4u"), 4) } else { ("at", start, 1) };
+        let steps = indices
+            .iter()
+            .zip(place.strides())
+            .map(|(index, stride)| format!(" + {index} * {}u", stride / unit));
         (array, name, format!("{start}{} + {}u", steps.collect::<String>(), place.offset() / u64::from(unit)))
     }
 

@@ -283,8 +283,15 @@ impl<'a> Printer<'a> {
                 let plain = fill(&template(op, ty, second, operands.get(1) == operands.first()), &texts);
                 match op {
                     Pure::Min | Pure::Max if ty == Scalar::F32 => self.extreme(op, operands).unwrap_or(plain),
-                    Pure::Convert(to) if to.is_integer() && self.numbers.contains(&operands[0]) => format!("{to}({})", texts[0]),
-                    _ if self.program.fast_math || !ty.is_float() || self.lone_addends.contains(&results[0]) => plain,
+                    Pure::Convert(to) if to.is_integer() && self.numbers.contains(&operands[0]) => {
+                        format!("{to}({})", texts[0])
+                    }
+                    _ if self.program.fast_math
+                        || !ty.is_float()
+                        || self.lone_addends.contains(&results[0]) =>
+                    {
+                        plain
+                    }
                     Pure::Add | Pure::Sub | Pure::Mul => opaque(&plain, ty),
                     Pure::Div if ty == Scalar::F32 => fill("quotient($0, $1, zero)", &texts),
                     Pure::Sqrt if ty == Scalar::F32 => fill("root($0, zero)", &texts),
@@ -322,7 +329,14 @@ impl<'a> Printer<'a> {
                 self.out.line(&format!("let {} = {high};", names[1]));
                 format!("({all}[first_lane / 32u] >> (first_lane % 32u)) & {mask}u")
             }
-            Op::Id(_) | Op::Maths(_) | Op::Texture(_) | Op::AnyLane | Op::EveryLane | Op::OfLane(_) | Op::LeastOfLanes | Op::Check(_) => {
+            Op::Id(_)
+            | Op::Maths(_)
+            | Op::Texture(_)
+            | Op::AnyLane
+            | Op::EveryLane
+            | Op::OfLane(_)
+            | Op::LeastOfLanes
+            | Op::Check(_) => {
                 unreachable!("{op:?} is replaced before printing")
             }
             _ => return self.guarded(instruction, &texts, &names),
@@ -341,7 +355,8 @@ impl<'a> Printer<'a> {
             Some(bits) if f32::from_bits(bits).is_normal() => format!("{name}($0, $1)"),
             _ => format!("{name}_of_numbers($0, $1)"),
         };
-        let template = if are_numbers { of_numbers } else { format!("select({of_numbers}, $1, is_nan_f32($0))") };
+        let template =
+            if are_numbers { of_numbers } else { format!("select({of_numbers}, $1, is_nan_f32($0))") };
         has_number.then(|| fill(&template, &sorted.map(|value| self.value(value))))
     }
 

@@ -4,7 +4,7 @@ use super::float_range::FloatRange;
 use crate::ir::Pure::{self, *};
 use crate::ir::Scalar::{self, F16, F32, F64, I32, I64, U32, U64};
 use crate::ir::meaning;
-use crate::vector::{Access, Transfer, Builder, Features, Op, Type, Value, is_primitive, scratch};
+use crate::vector::{Access, Builder, Features, Op, Transfer, Type, Value, is_primitive, scratch};
 
 const SIGN: u64 = 1 << 31;
 
@@ -75,9 +75,10 @@ impl Arithmetic<'_> {
         };
         match b.origin(x) {
             Some((Op::Pure(Bitcast(_) | Convert(_)), inner)) => self.is_zero_in(inner[0], lanes),
-            Some((Op::Load(Transfer { access: Access::Masked, .. }), operands)) => {
-                factors(lanes).into_iter().filter_map(negated).any(|factor| factors(operands[1]).contains(&factor))
-            }
+            Some((Op::Load(Transfer { access: Access::Masked, .. }), operands)) => factors(lanes)
+                .into_iter()
+                .filter_map(negated)
+                .any(|factor| factors(operands[1]).contains(&factor)),
             _ => false,
         }
     }

@@ -19,9 +19,13 @@ impl Builder {
             return Some(self.u32(0));
         }
         match self.origin(value).filter(|_| depth > 0 && matches!(self.ty(value).lane, I32 | U32))? {
-            (Op::Table(table), _) => Some(self.u32(self.entry(table, lane).wrapping_sub(self.entry(table, 0)))),
+            (Op::Table(table), _) => {
+                Some(self.u32(self.entry(table, lane).wrapping_sub(self.entry(table, 0))))
+            }
             (Op::Pure(Bitcast(_)), operands) => difference(operands[0]),
-            (Op::Pure(op @ (Add | Sub)), terms) => Some(self.pure(op, &[difference(terms[0])?, difference(terms[1])?])),
+            (Op::Pure(op @ (Add | Sub)), terms) => {
+                Some(self.pure(op, &[difference(terms[0])?, difference(terms[1])?]))
+            }
             (Op::Pure(op @ (Mul | Shl)), mut factors) => {
                 if op == Mul && self.scalar_of(factors[0]).is_some() {
                     factors.swap(0, 1);
@@ -56,7 +60,9 @@ impl Builder {
         let (mut pending, mut found) = (vec![condition], Values::new());
         while let Some(part) = pending.pop() {
             match self.origin(part) {
-                Some((Op::Pure(And), parts)) if pending.len() + found.len() < MOST && !self.is_invariant(part) => {
+                Some((Op::Pure(And), parts))
+                    if pending.len() + found.len() < MOST && !self.is_invariant(part) =>
+                {
                     pending.extend(parts)
                 }
                 Some((Op::Splat, scalar)) => pending.push(scalar[0]),
@@ -82,7 +88,9 @@ impl Builder {
         self.open_scope();
         for part in self.conjuncts(mask) {
             let by_scalars = match self.origin(part) {
-                Some((Op::Pure(Lt), operands)) if self.ty(part).is_vector => self.all_below(operands[0], operands[1]),
+                Some((Op::Pure(Lt), operands)) if self.ty(part).is_vector => {
+                    self.all_below(operands[0], operands[1])
+                }
                 _ => None,
             };
             let [next, otherwise] = self.branch(self.just_here(by_scalars.unwrap_or_else(|| self.all(part))));

@@ -4,6 +4,7 @@
 
 mod access;
 mod arithmetic;
+mod atomics;
 mod barriers;
 mod calls;
 mod conditions;
@@ -12,6 +13,7 @@ mod idle_vectors;
 mod lane_tests;
 mod memory;
 mod rows;
+mod stores;
 mod versioning;
 mod window;
 
@@ -27,7 +29,9 @@ use crate::analysis::affine::{Shape, Span, shapes};
 use crate::ir::Pure::{Add, Eq, Le, Lt, Ne};
 use crate::ir::Scalar::{self, U32, U64};
 use crate::ir::{self, Argument, Construct, Control, Id, Jump, Label, Node, Op, Region, Space, Statement};
-use crate::vector::{self, Access, BlockId, Builder, Features, SQUARE_SIDE, Transfer, Type, Unit, Value, Values, scratch};
+use crate::vector::{
+    self, Access, BlockId, Builder, Features, SQUARE_SIDE, Transfer, Type, Unit, Value, Values, scratch,
+};
 use crate::{Error, Program, Result};
 
 /// Every place in scratch memory then fits a 32-bit displacement.
@@ -480,7 +484,9 @@ impl<'a> Lowerer<'a> {
             }
             Op::Id(Id::Thread(axis) | Id::Vector(axis)) => self.thread[usize::from(axis)].get(),
             Op::Id(Id::Lane(_)) if self.row_shapes.is_none() => b.u32(0),
-            Op::Id(Id::Lane(axis)) => b.table(|lane| [lane % SQUARE_SIDE, lane / SQUARE_SIDE][usize::from(axis)]),
+            Op::Id(Id::Lane(axis)) => {
+                b.table(|lane| [lane % SQUARE_SIDE, lane / SQUARE_SIDE][usize::from(axis)])
+            }
             Op::Barrier | Op::Any => match self.split(operands.first().map(|&vote| self.operand(vote))) {
                 Some(outcome) => outcome,
                 None => return,
@@ -491,7 +497,9 @@ impl<'a> Lowerer<'a> {
             Op::LeastOfLanes => (0..b.lanes.ilog2()).fold(self.vector(operands[0]), |least, bit| {
                 b.pure(ir::Pure::Min, &[least, b.permuted(least, |lane| lane ^ 1 << bit)])
             }),
-            Op::Texel(ir::Texel::Window { bytes, rows, tap }) => self.window(bytes.into(), rows.into(), tap, &operands[1..]),
+            Op::Texel(ir::Texel::Window { bytes, rows, tap }) => {
+                self.window(bytes.into(), rows.into(), tap, &operands[1..])
+            }
             Op::Ballot => {
                 self.define(results[1], b.u32(0));
                 b.mask_bits(self.operand(operands[0]))

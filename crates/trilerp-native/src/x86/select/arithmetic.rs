@@ -91,7 +91,8 @@ impl Selector<'_> {
         const ZERO_BYTES: u32 = 0x8080_8000;
         let (Op::Pure(Pure::Shr), &[words, count]) = self.local_origin(operands[0])? else { return None };
         let count = self.function.constant(count)? as u32;
-        let is_byte = op == Pure::And && self.function.constant(operands[1]) == Some(0xff) && count.is_multiple_of(8);
+        let is_byte =
+            op == Pure::And && self.function.constant(operands[1]) == Some(0xff) && count.is_multiple_of(8);
         (is_byte && self.ty(words).lane == Scalar::U32).then(|| {
             let picks = (0..self.unit.lanes).map(|lane| ZERO_BYTES | (lane % 4 * 4 + count / 8));
             self.binary(Vpshufb, self.part(words, 0), Input::Vector(self.pool.words(picks)))

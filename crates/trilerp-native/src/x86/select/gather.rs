@@ -40,7 +40,9 @@ impl Selector<'_> {
             && is_near
             && is_address_scale(scale)
             && matches!(bytes, 4 | 8);
-        if (prefetches || !has_instruction) && self.stored_indices.replace(Some([indices, mask])) != Some([indices, mask]) {
+        if (prefetches || !has_instruction)
+            && self.stored_indices.replace(Some([indices, mask])) != Some([indices, mask])
+        {
             let active = Arg::Use(self.keep(self.part(indices, 0), mask, 4, 0));
             self.push(Kind::Effect(Vmovups), &[self.index_in_memory(0, Reach::Implied), active], None);
         }
@@ -53,7 +55,8 @@ impl Selector<'_> {
             if self.usage[results[0].index()].is_joined {
                 let parts = [0, 1].map(|part| self.load_pairs(lanes, part));
                 for (number, words) in results.chunks(2).enumerate() {
-                    let part = |part: usize| Input::Register(self.keep(parts[part][number].into(), mask, 8, part));
+                    let part =
+                        |part: usize| Input::Register(self.keep(parts[part][number].into(), mask, 8, part));
                     self.joined.borrow_mut().insert([words[0], words[1]], [0, 1].map(part).into());
                 }
             }
@@ -179,7 +182,8 @@ impl Selector<'_> {
     fn load_spaced(&self, lanes: Lanes, first: u32, step: u32) -> Reg {
         let start = self.compute(Vmovups, Width::Xmm, &[self.element(lanes, first, 16)]).at(self.vector);
         (1..self.unit.lanes / 4).fold(start, |row, piece| {
-            let args = [Arg::Use(row), self.element(lanes, first + step * piece, 16), Arg::Immediate(piece.into())];
+            let args =
+                [Arg::Use(row), self.element(lanes, first + step * piece, 16), Arg::Immediate(piece.into())];
             self.compute(self.either(Vinserti128, Vinserti32x4), self.vector, &args)
         })
     }

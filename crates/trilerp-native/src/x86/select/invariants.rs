@@ -18,17 +18,23 @@ pub(super) fn choose(function: &Function, usage: &[Usage], vector_registers: usi
     for block in function.blocks.iter().filter(|block| !block.is_cold) {
         for &value in block.instructions.iter().flat_map(|each| &each.operands).chain(block.exit.operands()) {
             let Usage { origin, block: home, .. } = usage[value.index()];
-            let is_computed = origin.is_some_and(|origin| !matches!(origin.op, Op::Scratch | Op::Table(_) | Op::Load(_)));
+            let is_computed =
+                origin.is_some_and(|origin| !matches!(origin.op, Op::Scratch | Op::Table(_) | Op::Load(_)));
             is_invariant[value.index()] |= is_computed && function.blocks[home].loop_depth < block.loop_depth;
         }
     }
     let types = || function.definitions.iter().map(|definition| definition.ty);
     let registers = |are_vectors: bool| -> usize {
-        let own = types().zip(&is_invariant).filter(|&(ty, &is)| is && ty.is_vector == are_vectors && ty != Type::MASK);
+        let own = types()
+            .zip(&is_invariant)
+            .filter(|&(ty, &is)| is && ty.is_vector == are_vectors && ty != Type::MASK);
         own.map(|(ty, _)| part_count(ty)).sum()
     };
     let are_too_many = [registers(false) > MOST_SCALARS, registers(true) + SPARED_VECTORS > vector_registers];
-    types().zip(&is_invariant).map(|(ty, &is)| is && ty != Type::MASK && are_too_many[usize::from(ty.is_vector)]).collect()
+    types()
+        .zip(&is_invariant)
+        .map(|(ty, &is)| is && ty != Type::MASK && are_too_many[usize::from(ty.is_vector)])
+        .collect()
 }
 
 impl Selector<'_> {

@@ -105,7 +105,12 @@ impl Selector<'_> {
             && let Some((Op::Pure(Pure::And), &[bits, tested])) = self.local_origin(operands[0])
         {
             let args = [Arg::Use(self.in_register(self.part(bits, 0))), self.operand(self.part(tested, 0))];
-            return self.compute_masked(if op == Pure::Eq { Vptestnmd } else { Vptestmd }, Width::Mask, &args, masking);
+            return self.compute_masked(
+                if op == Pure::Eq { Vptestnmd } else { Vptestmd },
+                Width::Mask,
+                &args,
+                masking,
+            );
         }
         let mnemonic = match lane {
             Scalar::F32 => Vcmpps,

@@ -42,7 +42,8 @@ impl Selector<'_> {
         let (sum, offset) = self.without_constants(value, offset.into());
         // A sum that others need is in a register anyway.
         let is_shared = self.usage[sum.index()].is_computed_with;
-        let Some((Op::Pure(Pure::Add), &[base, index])) = self.local_origin(sum).filter(|_| !is_shared) else {
+        let Some((Op::Pure(Pure::Add), &[base, index])) = self.local_origin(sum).filter(|_| !is_shared)
+        else {
             return self.base_address(sum, offset);
         };
         let (index, scale) = match self.local_origin(index) {

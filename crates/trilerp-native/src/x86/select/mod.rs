@@ -114,7 +114,13 @@ fn find_usage(function: &vector::Function) -> Vec<Usage<'_>> {
     usage
 }
 
-pub(super) fn select(unit: &Unit, function: &vector::Function, cpu: Cpu, pool: &Pool, scratch_bytes: &Cell<u32>) -> Function {
+pub(super) fn select(
+    unit: &Unit,
+    function: &vector::Function,
+    cpu: Cpu,
+    pool: &Pool,
+    scratch_bytes: &Cell<u32>,
+) -> Function {
     let (usage, has_avx512) = (find_usage(function), cpu.instruction_set == InstructionSet::Avx512);
     let mut selector = Selector {
         unit,

@@ -11,29 +11,42 @@ impl Selector<'_> {
     /// A mask of so many lanes from `first` on.
     fn lanes_from(&self, first: u32, count: u32) -> Masking {
         let bits = self.pool.words([((1 << count) - 1) << first]);
-        Masking { mask: self.compute(Kmovw, Width::Mask, &[Arg::Memory(bits, Reach::Implied)]).id, zeroes: false }
+        Masking {
+            mask: self.compute(Kmovw, Width::Mask, &[Arg::Memory(bits, Reach::Implied)]).id,
+            zeroes: false,
+        }
     }
 
     pub(super) fn load_pieces(&self, bytes: u32, addresses: &[Value]) -> Reg {
         let addresses = Vec::from_iter(addresses.iter().map(|&address| self.address(address, 0)));
         let part_bytes = self.vector.bytes() / addresses.len() as u32;
         let piece = |address: Address| Arg::Memory(address, Reach::Bytes(bytes));
-        let first = |mnemonic, address| self.compute(mnemonic, Width::of_vector(bytes.max(16)), &[piece(address)]);
+        let first =
+            |mnemonic, address| self.compute(mnemonic, Width::of_vector(bytes.max(16)), &[piece(address)]);
         match bytes {
-            16 | 32 => (1..addresses.len()).fold(first(Vmovups, addresses[0]).at(self.vector), |whole, part| {
-                let position = Arg::Immediate((part as u32 * part_bytes / bytes).into());
-                let insert = if bytes == 16 { Vinserti32x4 } else { Vinserti32x8 };
-                self.compute(insert, self.vector, &[Arg::Use(whole), piece(addresses[part]), position])
-            }),
+            16 | 32 => {
+                (1..addresses.len()).fold(first(Vmovups, addresses[0]).at(self.vector), |whole, part| {
+                    let position = Arg::Immediate((part as u32 * part_bytes / bytes).into());
+                    let insert = if bytes == 16 { Vinserti32x4 } else { Vinserti32x8 };
+                    self.compute(insert, self.vector, &[Arg::Use(whole), piece(addresses[part]), position])
+                })
+            }
             4 | 8 => self.assemble(0, self.vector, &|quarter| {
                 let own = &addresses[(quarter * 16 / part_bytes) as usize..];
                 let low = first(if bytes == 4 { Vmovd } else { Vmovq }, own[0]);
-                if part_bytes == 8 { self.compute(Vmovhps, Width::Xmm, &[Arg::Use(low), piece(own[1])]) } else { low }
+                if part_bytes == 8 {
+                    self.compute(Vmovhps, Width::Xmm, &[Arg::Use(low), piece(own[1])])
+                } else {
+                    low
+                }
             }),
             _ => (0..).zip(addresses).fold(self.zeros(), |whole, (part, address): (u32, _)| {
-                let lane_0 = Address { displacement: address.displacement - (part * part_bytes) as i32, ..address };
-                let (masking, result) = (self.lanes_from(part * part_bytes / 4, bytes / 4), self.new_register(self.vector));
-                let args = [Arg::Modify(result, whole.id), Arg::Memory(lane_0, Reach::Bytes(self.vector.bytes()))];
+                let lane_0 =
+                    Address { displacement: address.displacement - (part * part_bytes) as i32, ..address };
+                let (masking, result) =
+                    (self.lanes_from(part * part_bytes / 4, bytes / 4), self.new_register(self.vector));
+                let args =
+                    [Arg::Modify(result, whole.id), Arg::Memory(lane_0, Reach::Bytes(self.vector.bytes()))];
                 self.push(Kind::Pure(Vmovups), &args, Some(masking));
                 result
             }),
@@ -79,6 +92,10 @@ impl Selector<'_> {
             return self.binary(Vpermb, register(0), Input::Register(register(1)));
         };
         let second = Arg::Any(self.in_register(self.part(second, 0)));
-        self.modify(if are_bytes { Vpermi2b } else { Vpermi2d }, register(0), &[Arg::Use(register(1)), second])
+        self.modify(
+            if are_bytes { Vpermi2b } else { Vpermi2d },
+            register(0),
+            &[Arg::Use(register(1)), second],
+        )
     }
 }

@@ -78,9 +78,7 @@ pub(super) unsafe fn copy(
     if to.site.pitch.max(from.site.pitch) > MAX_PITCH {
         return (0..depth).flat_map(|z| (0..height).map(move |y| (y, z))).try_for_each(|(y, z)| {
             // SAFETY: a row of each box lies in that box.
-            unsafe {
-                copy(turn, current, to.one_row(y, z, bytes), from.one_row(y, z, bytes), [bytes, 1, 1])
-            }
+            unsafe { copy(turn, current, to.one_row(y, z, bytes), from.one_row(y, z, bytes), [bytes, 1, 1]) }
         });
     }
     if api.vendor == Vendor::Amd {

@@ -130,7 +130,14 @@ impl Runtime {
             gpu.compiler()?;
         }
         let (context, precompiled) = (context(&gpu)?, precompiled.map(Cache::precompiled));
-        let mut runtime = Self { queue: Queue::new(&context), context, gpu, cached, precompiled, retired: Mutex::default() };
+        let mut runtime = Self {
+            queue: Queue::new(&context),
+            context,
+            gpu,
+            cached,
+            precompiled,
+            retired: Mutex::default(),
+        };
         if runtime.gpu.api.vendor == Vendor::Nvidia {
             let gathers_pitched = runtime.can_gather_pitched()?;
             runtime
@@ -347,21 +354,14 @@ impl Driver for Runtime {
         let current = self.context.enter()?;
         // SAFETY: the caller checked the box, and the stream drains before the borrow ends.
         let started = unsafe {
-            self.start_copy(
-                &current,
-                Side::host(bytes.as_mut_ptr(), extent),
-                Side::device(from),
-                extent,
-            )
+            self.start_copy(&current, Side::host(bytes.as_mut_ptr(), extent), Side::device(from), extent)
         };
         self.queue.synchronize(&current).and(started)
     }
 
     fn copy(&self, to: Site, from: Site, extent: CopySize) -> Result<()> {
         // SAFETY: the caller checked both boxes, and memory is freed only after the stream has drained.
-        unsafe {
-            self.start_copy(&self.context.enter()?, Side::device(to), Side::device(from), extent)
-        }
+        unsafe { self.start_copy(&self.context.enter()?, Side::device(to), Side::device(from), extent) }
     }
 
     fn clear(&self, address: u64, bytes: u64) -> Result<()> {

@@ -101,7 +101,8 @@ impl Executable for Module {
         if arguments.len() != self.argument_bytes {
             return Err(Error::internal("a fault in trilerp: a launch's arguments have the wrong size"));
         }
-        let (context, [x, y, z], [width, height, depth]) = (&self.queue.context, geometry.blocks, geometry.block);
+        let (context, [x, y, z], [width, height, depth]) =
+            (&self.queue.context, geometry.blocks, geometry.block);
         let current = context.enter()?;
         let turn = self.queue.turn(&current)?;
         let start = timed.then(|| turn.record(&current, true)).transpose()?;

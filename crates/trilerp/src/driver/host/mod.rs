@@ -77,7 +77,10 @@ impl Host {
         let description = match (instruction_set, &compiler) {
             (_, Some(Err(problem))) => format!("the interpreter, {threads}, since {problem}"),
             (Some(set), _) => {
-                let interpreter = std::mem::replace(target, Target::vectors(set.lanes(), set.has_windows() && !options.uses_cc));
+                let interpreter = std::mem::replace(
+                    target,
+                    Target::vectors(set.lanes(), set.has_windows() && !options.uses_cc),
+                );
                 target.imitates_nvidia = interpreter.imitates_nvidia;
                 let origin =
                     compiler.iter().flatten().map(|compiler| format!(" from {}", compiler.program.display()));

@@ -104,7 +104,7 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   { let at = u32(v7) + u32(v69) + 0u; v70 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffffu))); }
   let v71 = v70 & 0xffffu;
   let v72 = f16_to_f32(v71);
-  let v73 = bitcast<f32>(bitcast<u32>(v66 * v72) ^ u32(zero));
+  let v73 = v66 * v72;
   let v74 = v53 * u32_2;
   let v75 = v68 + v74;
   var v76 = u32();

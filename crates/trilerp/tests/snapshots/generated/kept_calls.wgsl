@@ -126,7 +126,7 @@ fn trilerp_function_0(v0: f32) -> Results0 {
   let v87 = i64(v86);
   let v88 = v85 - v87;
   let v89 = f32(v88);
-  let v90 = bitcast<f32>(bitcast<u32>(v89 * f32_3fc90fdb) ^ u32(zero));
+  let v90 = v89 * f32_3fc90fdb;
   let v91 = fma_f32(v86, f32_b33bbd2e, v90);
   let v92 = fma_f32(v86, f32_3fc90fdb, v91);
   let v93 = bitcast<f32>(bitcast<u32>(v92 * f32_20800000) ^ u32(zero));

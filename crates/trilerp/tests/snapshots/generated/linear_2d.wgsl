@@ -78,7 +78,7 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   var v51 = u32();
   { let t = bitcast<vec4u>(textureLoad(r8, vec2(v43, v38), 0)); v48 = t[0]; v49 = t[1]; v50 = t[2]; v51 = t[3]; }
   let v52 = bitcast<f32>(v48);
-  let v53 = bitcast<f32>(bitcast<u32>(v46 * v52) ^ u32(zero));
+  let v53 = v46 * v52;
   var v54 = u32();
   var v55 = u32();
   var v56 = u32();
@@ -86,14 +86,14 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   { let t = bitcast<vec4u>(textureLoad(r8, vec2(v45, v38), 0)); v54 = t[0]; v55 = t[1]; v56 = t[2]; v57 = t[3]; }
   let v58 = bitcast<f32>(v54);
   let v59 = fma_f32(v21, v58, v53);
-  let v60 = bitcast<f32>(bitcast<u32>(v47 * v59) ^ u32(zero));
+  let v60 = v47 * v59;
   var v61 = u32();
   var v62 = u32();
   var v63 = u32();
   var v64 = u32();
   { let t = bitcast<vec4u>(textureLoad(r8, vec2(v43, v40), 0)); v61 = t[0]; v62 = t[1]; v63 = t[2]; v64 = t[3]; }
   let v65 = bitcast<f32>(v61);
-  let v66 = bitcast<f32>(bitcast<u32>(v46 * v65) ^ u32(zero));
+  let v66 = v46 * v65;
   var v67 = u32();
   var v68 = u32();
   var v69 = u32();

@@ -122,9 +122,9 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v86 = select(v73, v83, v82);
   let v87 = select(v74, v84, v82);
   let v88 = select(v75, v85, v82);
-  let v89 = bitcast<f32>(bitcast<u32>(v57 * v86) ^ u32(zero));
-  let v90 = bitcast<f32>(bitcast<u32>(v57 * v87) ^ u32(zero));
-  let v91 = bitcast<f32>(bitcast<u32>(v57 * v88) ^ u32(zero));
+  let v89 = v57 * v86;
+  let v90 = v57 * v87;
+  let v91 = v57 * v88;
   let v92 = bitcast<u32>(v56);
   let v93 = v92 * u32_3;
   let v94 = v65 + v93;
@@ -149,9 +149,9 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v110 = fma_f32(v28, v107, v89);
   let v111 = fma_f32(v28, v108, v90);
   let v112 = fma_f32(v28, v109, v91);
-  let v113 = bitcast<f32>(bitcast<u32>(v58 * v110) ^ u32(zero));
-  let v114 = bitcast<f32>(bitcast<u32>(v58 * v111) ^ u32(zero));
-  let v115 = bitcast<f32>(bitcast<u32>(v58 * v112) ^ u32(zero));
+  let v113 = v58 * v110;
+  let v114 = v58 * v111;
+  let v115 = v58 * v112;
   let v116 = bitcast<u32>(v51);
   let v117 = v61 * v116;
   let v118 = v64 + v117;
@@ -174,9 +174,9 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   let v132 = select(v126, v83, v131);
   let v133 = select(v127, v84, v131);
   let v134 = select(v128, v85, v131);
-  let v135 = bitcast<f32>(bitcast<u32>(v57 * v132) ^ u32(zero));
-  let v136 = bitcast<f32>(bitcast<u32>(v57 * v133) ^ u32(zero));
-  let v137 = bitcast<f32>(bitcast<u32>(v57 * v134) ^ u32(zero));
+  let v135 = v57 * v132;
+  let v136 = v57 * v133;
+  let v137 = v57 * v134;
   let v138 = v93 + v118;
   var v139 = u32();
   { let at = u32(v11) + u32(v138) + 0u; v139 = bitcast<u32>(u32((r8[(at + 0u) / 4u] >> ((at + 0u) % 4u * 8u)) & u32(0xffu))); }

@@ -258,7 +258,7 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
     var v208 = u32();
     { let t = bitcast<vec4u>(textureLoad(r8, vec2(v120, v204), 0)); v205 = t[0]; v206 = t[1]; v207 = t[2]; v208 = t[3]; }
     let v209 = bitcast<f32>(v205);
-    let v210 = bitcast<f32>(bitcast<u32>(v162 * v209) ^ u32(zero));
+    let v210 = v162 * v209;
     var v211 = u32();
     var v212 = u32();
     var v213 = u32();

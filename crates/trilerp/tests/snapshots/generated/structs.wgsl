@@ -109,10 +109,10 @@ fn trilerp_kernel(@builtin(local_invocation_index) thread: u32, @builtin(workgro
   var v83 = f32();
   var v84 = f32();
   if v64 { let word = arguments[(24u + 0u) / 16u][(24u + 0u) / 4u % 4u] / 4u + v37 * 4u + 0u; v82 = bitcast<f32>(r24[word + 0u]); v83 = bitcast<f32>(r24[word + 1u]); v84 = bitcast<f32>(r24[word + 2u]); }
-  let v85 = bitcast<f32>(bitcast<u32>(v69 * v73) ^ u32(zero));
-  let v86 = bitcast<f32>(bitcast<u32>(v69 * v76) ^ u32(zero));
-  let v87 = bitcast<f32>(bitcast<u32>(v69 * v79) ^ u32(zero));
-  let v88 = bitcast<f32>(bitcast<u32>(v69 * v82) ^ u32(zero));
+  let v85 = v69 * v73;
+  let v86 = v69 * v76;
+  let v87 = v69 * v79;
+  let v88 = v69 * v82;
   let v89 = fma_f32(v71, v74, v85);
   let v90 = fma_f32(v71, v77, v86);
   let v91 = fma_f32(v71, v80, v87);
