@@ -236,10 +236,10 @@ impl Program {
                 if let Some(tile) = self.tuning.tile {
                     extent[1] = extent[1].div_ceil(tile.rounds);
                 }
-                let block = match self.execution {
-                    _ if let Some(tile) = self.tuning.tile => thinned(tile.block, extent),
+                let block = match (self.tuning.tile, self.execution) {
+                    (Some(tile), _) => thinned(tile.block, extent),
                     _ if self.tuning.has_square_vectors => square_tile_shape(extent, copies),
-                    Execution::Vectors(lanes) => self.tile_shape(threads, extent, axis, lanes),
+                    (_, Execution::Vectors(lanes)) => self.tile_shape(threads, extent, axis, lanes),
                     _ => {
                         let threads = occupancy.map_or(threads, |best| self.spread(best, extent));
                         let is_wide = self.tuning.has_wide_blocks || self.tuning.reads_in_rows;

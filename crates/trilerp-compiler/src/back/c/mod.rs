@@ -291,16 +291,15 @@ impl<'a> Printer<'a> {
         let Instruction { op, operands, results, .. } = instruction;
         let (texts, axis) = (self.values(operands), |axis: u8| char::from(b'x' + axis));
         let expression = match *op {
-            Op::Pure(Pure::Xor)
-                if self.dialect.permutes_bytes
-                    && let Some((word, constant, selector)) = self.idioms.permutation(results[0]) =>
-            {
-                format!("permute_bytes({}, {constant:#x}u, {selector:#x}u)", self.value(word))
-            }
             Op::Pure(op) => {
                 let result = fill(&arithmetic::template(op, self.function.ty(operands[0])), &texts);
                 let is_item_index = operands.iter().any(|operand| self.last_items.contains(operand));
-                if is_item_index && self.dialect.pins_item_indices {
+                if op == Pure::Xor
+                    && self.dialect.permutes_bytes
+                    && let Some((word, constant, selector)) = self.idioms.permutation(results[0])
+                {
+                    format!("permute_bytes({}, {constant:#x}u, {selector:#x}u)", self.value(word))
+                } else if is_item_index && self.dialect.pins_item_indices {
                     format!("pinned({result})")
                 } else {
                     result
