@@ -123,10 +123,14 @@ def compare(row: Row) -> bool:
     return is_well
 
 
+def bench(program: str, device: str, wanted: str) -> Any:
+    command = [program, "bench", "--json", "--device", device, f"--filter={wanted}"]
+    return json.loads(subprocess.check_output(command))
+
+
 def run(program: str, wanted: str) -> bool:
     """Times the rows whose name holds `wanted`."""
-    command = [program, "bench", "--json", "--device", "cuda", f"--filter={wanted}"]
-    report = json.loads(subprocess.check_output(command))
+    report = bench(program, "cuda", wanted)
     print(report["description"])
     print(
         LINE.format(
@@ -141,8 +145,7 @@ def against_cuda(program: str, wanted: str) -> bool:
     """The `exact` rows and the primitives on the other drivers, beside the same on `cuda`."""
 
     def times(device: str, name_part: str) -> dict[str, float]:
-        command = [program, "bench", "--json", "--device", device, f"--filter={name_part}"]
-        return {row["name"]: row["ms"] for row in json.loads(subprocess.check_output(command))["rows"]}
+        return {row["name"]: row["ms"] for row in bench(program, device, name_part)["rows"]}
 
     table = Table("cuda")
     for name_part, devices, bar in [("-exact", ["wgpu", "opencl"], 0.5), ("primitive-", ["wgpu"], 0.35)]:

@@ -42,7 +42,8 @@ struct Effort {
     /// For the primitives.
     items: usize,
     calls_in_a_batch: u32,
-    spins_up: bool,
+    /// Under Vulkan, an idle GPU takes this long to raise its clock.
+    spin_up: Duration,
     warm_up_runs: usize,
     timed_runs: usize,
 }
@@ -55,7 +56,7 @@ impl Effort {
         shoc_side: 2048,
         items: 1 << 26,
         calls_in_a_batch: 20,
-        spins_up: true,
+        spin_up: Duration::from_millis(400),
         warm_up_runs: 5,
         timed_runs: 31,
     };
@@ -66,7 +67,7 @@ impl Effort {
         shoc_side: 256,
         items: 1 << 22,
         calls_in_a_batch: 1,
-        spins_up: false,
+        spin_up: Duration::ZERO,
         warm_up_runs: 1,
         timed_runs: 5,
     };
@@ -83,10 +84,8 @@ impl Effort {
     }
 
     fn time(&self, launch: &mut Launch) -> Result<Duration> {
-        // Under Vulkan, an idle GPU takes this long to raise its clock.
-        const SPIN_UP: Duration = Duration::from_millis(400);
         let start = Instant::now();
-        while start.elapsed() < SPIN_UP && self.spins_up {
+        while start.elapsed() < self.spin_up {
             (0..self.warm_up_runs).try_for_each(|_| launch.run().map(drop))?;
             launch.run()?.wait()?;
         }

@@ -292,10 +292,13 @@ impl Program {
     }
 }
 
+/// The invocations along a block of square vectors.
+pub(crate) const SQUARE_BLOCK_WIDTH: u32 = 64;
+
 /// A block of square vectors. It is small, since each asks the cache for the texels of the next.
 fn square_tile_shape([width, height, _]: [u32; 3], copies: u32) -> [u32; 3] {
     let side = |extent: u32, most: u32| extent.clamp(SQUARE_SIDE, most).next_power_of_two();
-    [side(width, 64 / copies), side(height, 32), 1]
+    [side(width, SQUARE_BLOCK_WIDTH / copies), side(height, 32), 1]
 }
 
 /// The same number of threads, with those that would lie past a thin grid moved along x.

@@ -287,6 +287,17 @@ pub enum Node<'a> {
     Jump(&'a Jump),
 }
 
+impl<'a> Node<'a> {
+    /// The values that it uses.
+    pub fn operands(&self) -> &'a [Value] {
+        match *self {
+            Self::Instruction(instruction) => &instruction.operands,
+            Self::Construct(construct) => construct.operands(),
+            Self::Jump(jump) => &jump.values,
+        }
+    }
+}
+
 impl Region {
     /// Visits everything in this region and those within it, in source order.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(Node<'a>)) {

@@ -132,7 +132,11 @@ impl<'a> Stage<'a> {
         let most_threads = target.max_threads.min(specialization.tuning.block_threads.unwrap_or(u32::MAX));
         let may_stage =
             target.blocking.is_some() && specialization.optimize && !specialization.tuning.skips_staging;
-        if !may_stage || cooperates(kernel) || unit.bytes_in(&Space::Private) > 0 {
+        if !may_stage
+            || target.max_tile_bytes == 0
+            || cooperates(kernel)
+            || unit.bytes_in(&Space::Private) > 0
+        {
             return None;
         }
         let mut samples = Vec::new();

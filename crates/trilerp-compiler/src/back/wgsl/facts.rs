@@ -40,22 +40,16 @@ pub(super) fn lone_addends(function: &Function) -> FxHashSet<Value> {
     let (mut factors, mut addends, mut uses) =
         (FxHashMap::default(), FxHashSet::default(), FxHashMap::default());
     function.body.walk(&mut |node| {
-        let operands = match node {
-            Node::Instruction(Instruction { op, operands, results, .. }) => {
-                let is_unrelated = |own: &&Values| !own.iter().any(|factor| operands[..2].contains(factor));
-                match op {
-                    Op::Pure(Pure::Mul) => drop(factors.insert(results[0], operands)),
-                    Op::Pure(Pure::Fma) if factors.get(&operands[2]).is_some_and(is_unrelated) => {
-                        addends.insert(operands[2]);
-                    }
-                    _ => {}
-                }
-                &operands[..]
+        node.operands().iter().for_each(|&operand| *uses.entry(operand).or_insert(0) += 1);
+        let Node::Instruction(Instruction { op, operands, results, .. }) = node else { return };
+        let is_unrelated = |own: &&Values| !own.iter().any(|factor| operands[..2].contains(factor));
+        match op {
+            Op::Pure(Pure::Mul) => drop(factors.insert(results[0], operands)),
+            Op::Pure(Pure::Fma) if factors.get(&operands[2]).is_some_and(is_unrelated) => {
+                addends.insert(operands[2]);
             }
-            Node::Construct(construct) => construct.operands(),
-            Node::Jump(jump) => &jump.values[..],
-        };
-        operands.iter().for_each(|&operand| *uses.entry(operand).or_insert(0) += 1);
+            _ => {}
+        }
     });
     addends.retain(|addend| uses[addend] == 1);
     addends

@@ -5,7 +5,7 @@ use std::iter::once;
 use super::access::{Accessor, Elements, Spread, Walk};
 use crate::ir::Atomic;
 use crate::ir::Pure::{self, Add, Eq, Ne};
-use crate::ir::Scalar::{self};
+use crate::ir::Scalar;
 use crate::vector::{Op, Type, Value, Values};
 
 impl Accessor<'_> {

@@ -28,7 +28,7 @@ use versioning::Assumptions;
 use crate::analysis::affine::{Shape, Span, shapes};
 use crate::ir::Pure::{Add, Eq, Le, Lt, Ne};
 use crate::ir::Scalar::{self, U32, U64};
-use crate::ir::{self, Argument, Construct, Control, Id, Jump, Label, Node, Op, Region, Space, Statement};
+use crate::ir::{self, Argument, Construct, Control, Id, Jump, Label, Op, Region, Space, Statement};
 use crate::vector::{
     self, Access, BlockId, Builder, Features, SQUARE_SIDE, Transfer, Type, Unit, Value, Values, scratch,
 };
@@ -216,14 +216,7 @@ fn origins(function: &ir::Function) -> Vec<Option<&ir::Instruction>> {
 
 fn used_values(function: &ir::Function) -> Vec<bool> {
     let mut is_used = vec![false; function.definitions.len()];
-    function.body.walk(&mut |node| {
-        let operands = match node {
-            Node::Instruction(instruction) => &instruction.operands[..],
-            Node::Construct(construct) => construct.operands(),
-            Node::Jump(jump) => &jump.values,
-        };
-        operands.iter().for_each(|value| is_used[value.index()] = true);
-    });
+    function.body.walk(&mut |node| node.operands().iter().for_each(|value| is_used[value.index()] = true));
     is_used
 }
 

@@ -3,14 +3,12 @@
 use super::access::{Accessor, Elements, Spread};
 use crate::ir::Pure::{Add, And, Convert, Eq, Lt, Mul, Shr, Sub};
 use crate::ir::Scalar::{I32, U32, U64};
+use crate::program::SQUARE_BLOCK_WIDTH;
 use crate::vector::{Access, Op, SQUARE_SIDE, Transfer, Type, Value, Values};
 
 const WORDS: Type = Type::vector(U32);
 /// The bytes of a row of words.
 const ROW_BYTES: u32 = 4 * SQUARE_SIDE;
-
-/// The invocations along a block of square vectors.
-const BLOCK_WIDTH: u32 = 64;
 
 impl Accessor<'_> {
     /// The address of each row's first element. Its lane may be inactive, and lie before the base.
@@ -37,7 +35,7 @@ impl Accessor<'_> {
         let row =
             b.with(And, b.with(Shr, rows[0], (SQUARE_SIDE * size).ilog2().into()), (SQUARE_SIDE - 1).into());
         let address = b.pure(Add, &[rows[0], b.pure(Mul, &[row, b.pure(Sub, &[rows[1], rows[0]])])]);
-        b.emit(Op::Prefetch, &[b.with(Add, address, (BLOCK_WIDTH * size).into())], &[]);
+        b.emit(Op::Prefetch, &[b.with(Add, address, (SQUARE_BLOCK_WIDTH * size).into())], &[]);
     }
 
     /// For each row, the operands of a masked access that reaches just that row's elements of one number.
