@@ -135,8 +135,6 @@ def test_a_batch_is_pytorchs_grid_sample():
         atol=1e-5,
     )
     assert torch.equal(trilerp.resample(batch, matrices=np.eye(4)[None]), batch)
-    with pytest.raises(ValueError, match="gradients"):
-        trilerp.resample(batch.requires_grad_(), coordinates=coordinates)
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
@@ -180,17 +178,11 @@ def test_a_fork_is_told_why_it_has_no_gpu():
 
 
 def test_autograd_neither_loses_an_argument_nor_misses_a_write():
-    with pytest.raises(ValueError, match="`shift` requires gradients"):
-        ndimage.shift(torch.ones(3), torch.ones(1, requires_grad=True))
+    with pytest.raises(ValueError, match="`src` requires gradients"):
+        COPY.launch((2, 2))(src=torch.ones(2, 2, requires_grad=True), dst=torch.ones(2, 2))
     weights, saved = torch.ones(2, 2, requires_grad=True), torch.ones(2, 2)
     for _ in range(2):
         loss = (weights * saved).sum()
         COPY.launch((2, 2), device="cpu")(src=torch.ones(2, 2), dst=saved)
         with pytest.raises(RuntimeError, match="inplace"):
             loss.backward()
-
-
-def test_jax_is_told_what_it_cannot_trace():
-    jax = pytest.importorskip("jax")
-    with pytest.raises(TypeError, match="`input` is being traced"):
-        jax.jit(lambda array: ndimage.shift(array, 1))(jax.numpy.ones(3))

@@ -21,6 +21,8 @@ AnyArray: TypeAlias = Any
 
 _DLPACK_HOSTS = (1, 3)
 _DLPACK_CUDAS = (2, 13)
+# NumPy has no bfloat16. This stands for it wherever only its kind and its size count.
+_BFLOAT16 = np.dtype(np.float16, metadata={"is_bfloat16": True})
 
 
 def library_of(array: AnyArray) -> str:
@@ -60,8 +62,25 @@ def integer(name: str, given: Any) -> int:
         raise TypeError(f"`{name}` is an integer, not {given!r}") from None
 
 
+def _is_bfloat16(dtype: Any) -> bool:
+    return getattr(dtype, "__name__", None) == "bfloat16" or str(dtype).removeprefix("torch.") == "bfloat16"
+
+
+def type_name(dtype: np.dtype[Any]) -> str:
+    """The name in PyTorch and JAX of what `as_dtype` gave."""
+    return "bfloat16" if dtype.metadata == _BFLOAT16.metadata else dtype.name
+
+
+def torch_scratch(size: int, device: str) -> tuple[int, object]:
+    torch = sys.modules["torch"]
+    memory = torch.empty(size, dtype=torch.uint8, device=device)
+    return memory.data_ptr(), memory
+
+
 def as_dtype(given: Any) -> np.dtype[Any]:
-    """Takes PyTorch's types too."""
+    """Takes PyTorch's types too, and the bfloat16 of any library."""
+    if _is_bfloat16(given):
+        return _BFLOAT16
     return np.dtype(str(given).removeprefix("torch.") if type(given).__module__ == "torch" else given)
 
 
@@ -76,9 +95,10 @@ def dtype_of(name: str, array: AnyArray) -> np.dtype[Any]:
 
 
 def _refuse_gradients(name: str, value: object) -> None:
-    if getattr(value, "requires_grad", False):
+    is_ignored = library_of(value) == "torch" and not sys.modules["torch"].is_grad_enabled()
+    if getattr(value, "requires_grad", False) and not is_ignored:
         raise ValueError(
-            f"`{name}` requires gradients, which trilerp does not compute, so they would be lost: detach it"
+            f"`{name}` requires gradients, which this call does not give, so they would be lost: detach it"
         )
     if library_of(value) == "jax" and isinstance(value, sys.modules["jax"].core.Tracer):
         raise TypeError(f"`{name}` is being traced by JAX, and has no values yet: use jax.pure_callback")
@@ -118,12 +138,19 @@ def is_on_host(name: str, array: AnyArray) -> bool:
 class Call:
     """Runs where its arrays lie, unless a device is named. Arrays on the host are copied to a GPU and back.
 
-    `movable` names arrays that may come from the host though the others lie on a GPU.
+    `movable` names arrays that may come from the host though the others lie on a GPU. `stream` is for the buffers
+    of a callback, which are in order with it.
     """
 
     def __init__(
-        self, arrays: Mapping[str, AnyArray], device: Device | str | None, movable: tuple[str, ...] = ()
+        self,
+        arrays: Mapping[str, AnyArray],
+        device: Device | str | None,
+        movable: tuple[str, ...] = (),
+        stream: int | None = None,
     ) -> None:
+        self._is_callback = stream is not None
+        self.may_stream = True
         self._places = {name: _place_of(name, array) for name, array in arrays.items()}
         self.home = next(filter(None, self._places.values()), None)
         self.device = as_device(
@@ -146,7 +173,10 @@ class Call:
         self._shares_stream = libraries in ({"torch"}, {"cupy"})
         self.native = self.device._native
         if self._shares_stream:
-            self.native = self.native.on_stream(self._current_stream(*libraries))
+            allocate = torch_scratch if "torch" in libraries else None
+            self.native = self.native.on_stream(self._current_stream(*libraries), allocate)
+        elif stream is not None:
+            self.native = self.native.on_stream(stream, None)
 
     def take(
         self, name: str, array: AnyArray, *, is_written: bool = False, stays: bool = False
@@ -159,6 +189,14 @@ class Call:
                 )
             return array._tensor
         library = library_of(array)
+        if self._is_callback:
+            return _native.Tensor(array.__dlpack__())
+        if library == "torch" and array.requires_grad:
+            array = array.detach()
+        if library in ("torch", "numpy") and _is_bfloat16(array.dtype):
+            # As integers, NumPy can lend and copy it.
+            bits = array.view(sys.modules[library].int16)
+            return self.take(name, bits, is_written=is_written, stays=stays).retyped("bfloat16")
         if is_written and library == "jax":
             raise ValueError(f"`{name}` is written, but JAX's arrays are read-only: use a trilerp.Array")
         try:
@@ -234,15 +272,20 @@ class Call:
         if library == "jax" and sys.modules["jax"].dtypes.canonicalize_dtype(dtype) != dtype:
             warn(f"JAX has no {dtype} without jax_enable_x64, so the result has 32 bits")
             dtype = sys.modules["jax"].dtypes.canonicalize_dtype(dtype)
-        if self.home is None:
-            return np.empty(shape, dtype)
-        if library == "torch":
+        is_bfloat16 = type_name(dtype) == "bfloat16"
+        if library == "torch" and (self.home is not None or is_bfloat16):
             torch = sys.modules["torch"]
-            return torch.empty(shape, dtype=getattr(torch, dtype.name), device=self.home)
+            return torch.empty(shape, dtype=getattr(torch, type_name(dtype)), device=self.home or "cpu")
+        if self.home is None:
+            # The name is known once the caller has a bfloat16 of NumPy's or of JAX's.
+            return np.empty(shape, "bfloat16" if is_bfloat16 else dtype)
         if library == "cupy":
             with like.device:
                 return sys.modules["cupy"].empty(shape, dtype)
-        return Array.zeros(shape, dtype, self.device)
+        array = Array.zeros(shape, dtype, self.device)
+        if is_bfloat16:
+            array._tensor, array.dtype = array._tensor.retyped("bfloat16"), np.dtype("bfloat16")
+        return array
 
     def finish(self) -> None:
         for ending in self._endings:
@@ -265,7 +308,7 @@ class Call:
 
     @property
     def streams_tiles(self) -> bool:
-        return self.home is None and not self.device._is_host
+        return self.may_stream and self.home is None and not self.device._is_host
 
 
 def of_same_kind(result: AnyArray, like: AnyArray) -> AnyArray:

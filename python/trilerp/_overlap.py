@@ -22,7 +22,7 @@ def _outline(array: AnyArray, tensor: _native.Tensor) -> NDArray[Any]:
         return array
     if (placement := tensor.placement()) is None:
         return np.from_dlpack(array)
-    (address, strides), part = placement, np.dtype(tensor.part)
+    (address, strides), part = placement, np.dtype(tensor.part.replace("bfloat", "float"))
     interface = {
         "version": 3,
         "data": (address, True),

@@ -10,11 +10,12 @@ import numpy as np
 
 from . import _native
 from ._arrays import DLPACK_VERSION, NO_STREAM
-from ._call import AnyArray, library_of_type
+from ._call import AnyArray, library_of_type, torch_scratch
 from ._devices import Device
 
-# A library has four functions: `lend(array)` gives a DLPack capsule, `empty(like, shape, dtype)` a new array,
-# `current_stream(index)` a CUDA stream, and `note_write(array)` comes before a write.
+# A library has five functions: `lend(array)` gives a DLPack capsule, `empty(like, shape, dtype)` a new array,
+# `current_stream(index)` a CUDA stream, and `allocate(bytes, device)` an address with its owner. `note_write(array)`
+# comes before a write.
 
 
 def _numpy() -> _native.Library:
@@ -24,16 +25,25 @@ def _numpy() -> _native.Library:
     )
 
 
-def _torch(torch: Any) -> _native.Library:
+def torch_library(torch: Any, is_operator: bool = False) -> _native.Library:
+    """For an operator, PyTorch itself sees to gradients, to versions, and to how long tensors live."""
     to_dlpack = torch.utils.dlpack.to_dlpack
+
+    def lend(tensor: Any) -> object:
+        return (
+            None if tensor.requires_grad and torch.is_grad_enabled() or tensor.is_neg() else to_dlpack(tensor)
+        )
+
     return _native.Library(
-        lambda tensor: None if tensor.requires_grad or tensor.is_neg() else to_dlpack(tensor),
+        to_dlpack if is_operator else lend,
         lambda like, shape, dtype: like.new_empty(shape, dtype=dtype),
         # What PyTorch's own compiler calls. The public function takes as long as a launch.
         getattr(
             torch._C, "_cuda_getCurrentRawStream", lambda index: torch.cuda.current_stream(index).cuda_stream
         ),
-        torch.autograd.graph.increment_version,
+        None if is_operator else torch.autograd.graph.increment_version,
+        torch_scratch,
+        holds=not is_operator,
     )
 
 
@@ -50,14 +60,14 @@ def _cupy(cupy: Any) -> _native.Library:
 
 
 @functools.cache
-def _describer(kind: type) -> _native.Library | Callable[[Any], object] | None:
+def describer(kind: type) -> _native.Library | Callable[[Any], object] | None:
     """The library of a type of array, or a function that gives all that counts of an instance, as plain values."""
     library = library_of_type(kind)
     module = sys.modules.get(library)
     if kind is np.ndarray:
         return _numpy()
     if module and library == "torch":
-        return _torch(module) if kind is module.Tensor else str if kind is module.dtype else None
+        return torch_library(module) if kind is module.Tensor else str if kind is module.dtype else None
     if module and library == "cupy":
         return _cupy(module) if kind is module.ndarray else None
     if library == "trilerp":
@@ -68,7 +78,7 @@ def _describer(kind: type) -> _native.Library | Callable[[Any], object] | None:
 
 
 def new_repeats() -> _native.Repeats:
-    return _native.Repeats(_describer, Device)
+    return _native.Repeats(describer, Device)
 
 
 # `repeat(function, inputs, output, settings, matrix)` gives `function(*inputs, output, *settings, matrix)`.

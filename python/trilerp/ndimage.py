@@ -1,6 +1,7 @@
 """The resampling functions of `scipy.ndimage`, with its signatures, defaults and results.
 
 They also take arrays of PyTorch, CuPy and JAX, run where the input lies or on `device`, and give its kind of array.
+PyTorch and JAX can differentiate them by the input, and by coordinates, a matrix, an offset or a shift.
 
 >>> shift(np.float32([0, 10, 20, 30]), 0.5, order=1).tolist()
 [0.0, 5.0, 15.0, 25.0]
@@ -12,11 +13,12 @@ from typing import Any
 
 import numpy as np
 
-from . import _native
+from . import _native, _tracked
 from . import _resampling as _shared
 from ._call import AnyArray, as_array, integer, is_array, warn
 from ._devices import Device
 from ._float_mode import in_default_float_mode
+from ._frameworks import tracker_of
 from ._repeats import repeat
 
 __all__ = [
@@ -46,7 +48,16 @@ def map_coordinates(
     >>> map_coordinates([[0.0, 10.0]], [[0], [0.25]], order=1).tolist()
     [2.5]
     """
-    return repeat(_map_coordinates, (input, coordinates), output, ((order, mode, cval, prefilter), device))
+    settings = (order, mode, cval, prefilter), device
+    if (framework := tracker_of(input, coordinates)) is not None:
+        return _tracked.by_coordinates(framework, input, coordinates, output, *settings)
+    return repeat(_map_coordinates, (input, coordinates), output, settings)
+
+
+def _by_matrix(input: AnyArray, output: Any, settings: Any, points: "_native._Points") -> AnyArray:
+    if (framework := tracker_of(input)) is not None:
+        return _tracked.by_matrix(framework, input, output, *settings, points=points)
+    return repeat(_shared.warp_by_matrix, (input,), output, settings, points)
 
 
 @in_default_float_mode
@@ -90,9 +101,11 @@ def affine_transform(
     if output_shape is None and is_array(output):
         output_shape = output.shape
     shape = tuple(input.shape) if output_shape is None else _shared.check_shape("output_shape", output_shape)
+    style = order, mode, cval, prefilter
+    if (framework := tracker_of(matrix, offset)) is not None:
+        return _tracked.by_tracked_matrix(framework, input, matrix, offset, output, shape, style, device)
     points = _shared.affine_points(matrix, offset, len(input.shape), len(shape))
-    settings = shape, None, (order, mode, cval, prefilter), device
-    return repeat(_shared.warp_by_matrix, (input,), output, settings, points)
+    return _by_matrix(input, output, (shape, None, style, device), points)
 
 
 @in_default_float_mode
@@ -110,9 +123,13 @@ def shift(
     """Moves the input by `shift`: one number, or one for each axis."""
     input = _shared.as_input(input)
     rank = len(input.shape)
+    if tracker_of(shift) is not None:
+        return affine_transform(
+            input, [1.0] * rank, -shift, None, output, order, mode, cval, prefilter, device=device
+        )
     before = [-distance for distance in _shared.for_each_axis("shift", shift, rank)]
     settings = tuple(input.shape), None, (order, mode, cval, prefilter), device
-    return repeat(_shared.warp_by_matrix, (input,), output, settings, (before, [1.0] * rank, [0.0] * rank))
+    return _by_matrix(input, output, settings, (before, [1.0] * rank, [0.0] * rank))
 
 
 @in_default_float_mode
@@ -145,9 +162,7 @@ def zoom(
         for old, new in zip(input.shape, shape, strict=True)
     ]
     settings = shape, None, (order, mode, cval, prefilter), device
-    return repeat(
-        _shared.warp_by_matrix, (input,), output, settings, (halves, steps, [-half for half in halves])
-    )
+    return _by_matrix(input, output, settings, (halves, steps, [-half for half in halves]))
 
 
 def _zoomed_shape(shape: Sequence[int], zoom: Any) -> tuple[int, ...]:
@@ -208,7 +223,7 @@ def rotate(
     offset = (sides - 1) / 2 - matrix @ ((new_sides - 1) / 2)
     rows = [[*row, shift] for row, shift in zip(matrix.tolist(), offset.tolist(), strict=True)]
     settings = tuple(shape), (first, second), (order, mode, cval, prefilter), device
-    return repeat(_shared.warp_by_matrix, (input,), output, settings, (2, rows))
+    return _by_matrix(input, output, settings, (2, rows))
 
 
 def _rotation_matrix(angle: Any) -> np.ndarray[Any, np.dtype[np.float64]]:
@@ -249,9 +264,7 @@ def spline_filter1d(
     rank = len(input.shape)
     if order > 1 and not -rank <= integer("axis", axis) < rank:
         raise np.exceptions.AxisError(axis, rank, "`axis`")
-    return repeat(
-        _filter, (input,), output, ([axis % rank] if order > 1 else [], max(order, 2), mode, device)
-    )
+    return _filtered(input, output, [axis % rank] if order > 1 else [], max(order, 2), mode, device)
 
 
 @in_default_float_mode
@@ -281,7 +294,13 @@ def spline_filter(
     # SciPy stores each axis's result in the output, so integers are truncated after every axis.
     while dtype.kind in "biu" and len(axes) > 1:
         input = _filter(input, None if output is None else dtype, [axes.pop(0)], order, mode, device)
-    return repeat(_filter, (input,), output, (axes, order, mode, device))
+    return _filtered(input, output, axes, order, mode, device)
+
+
+def _filtered(input: AnyArray, output: Any, *settings: Any) -> AnyArray:
+    if (framework := tracker_of(input)) is not None:
+        return _tracked.prefiltered(framework, input, output, *settings)
+    return repeat(_filter, (input,), output, settings)
 
 
 def _filter(

@@ -193,6 +193,12 @@ impl Program {
         self.tuning.tile.map(|tile| tile.pair)
     }
 
+    /// How many blocks in a row one of a CPU's threads must run. See [`Tuning::has_disjoint_slices`].
+    pub fn inseparable_blocks(&self, geometry: &Geometry) -> u64 {
+        let [width, height, _] = geometry.blocks.map(u64::from);
+        if self.tuning.has_disjoint_slices { (width * height).max(1) } else { 1 }
+    }
+
     /// The number of threads in each block.
     pub fn threads(&self) -> u32 {
         self.schedule.threads(self.workgroup_size)
@@ -281,7 +287,8 @@ impl Program {
         let mut block = [1; 3];
         block[along] = lanes;
         for _ in lanes.ilog2()..threads.ilog2() {
-            let open = (0..3).filter(|&axis| block[axis] < extent[axis]);
+            let axes = if self.tuning.has_disjoint_slices { 2 } else { 3 };
+            let open = (0..axes).filter(|&axis| block[axis] < extent[axis]);
             let Some(axis) = open.min_by_key(|&axis| block[axis] * if axis == along { 2 } else { aspect })
             else {
                 break;

@@ -43,12 +43,20 @@ bitflags::bitflags! {
         const LANES_SHARE_ITEM = 256;
         /// Each value that is stored rounds to a number that the format holds, so it needs no clamp.
         const HOLDS_EVERY_VALUE = 512;
+        /// Three bits for each axis: how often a sample is differentiated along it. See [`derivative`](Self::derivative).
+        const DERIVATIVE = 0o777 << 10;
     }
 }
 
 impl SampleFlags {
     /// Keeps the colours of an area that is wholly transparent, and is too small to show beside any other.
     pub const LEAST_ALPHA: f64 = 1.0 / (1u128 << 64) as f64;
+
+    /// The flags of a derivative of these orders. No polynomial filter has any but zero past the fifth.
+    pub fn derivative(orders: [u8; 3]) -> Self {
+        let packed = orders.iter().rfold(0, |packed, &order| packed << 3 | u32::from(order.min(6)));
+        Self::from_bits_retain(packed << Self::DERIVATIVE.bits().trailing_zeros())
+    }
 }
 
 /// What a kernel is specialised for in a texture.
@@ -138,6 +146,9 @@ pub struct Tuning {
     pub copies: Option<u32>,
     /// The most iterations of its own loop, if the launch knows that. It is then no long work for a CPU.
     pub iterations: Option<u32>,
+    /// Whether invocations that differ in z never update the same memory. A CPU then gives each thread whole slices
+    /// of the grid, and locks no atomic.
+    pub has_disjoint_slices: bool,
     /// Whether a CPU's vector is a square of invocations. The compiler decides that itself.
     pub has_square_vectors: bool,
     /// Whether a GPU's thread makes neighbours along x, and stores their narrow texels as words. So it does this.

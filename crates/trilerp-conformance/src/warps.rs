@@ -1,11 +1,13 @@
 //! The ready-made warp, against its definition in float64, and in tiles against itself.
 
+mod adjoints;
 mod definition;
 mod paths;
 mod points;
 mod property;
 mod shapes;
 mod stored;
+mod sums;
 
 use fastrand::Rng;
 use trilerp::Device;
@@ -32,6 +34,8 @@ pub(crate) fn cases() -> Vec<Case> {
     cases.extend(property::cases());
     cases.extend(paths::cases());
     cases.extend(points::cases());
+    cases.extend(adjoints::cases());
+    cases.extend(sums::cases());
     cases
 }
 

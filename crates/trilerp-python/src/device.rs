@@ -1,7 +1,7 @@
 //! Devices, and running a call's work on one.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use pyo3::exceptions::PyRuntimeError;
@@ -52,6 +52,8 @@ pub struct Device {
     device: trilerp::Device,
     /// Another library's CUDA stream, on which its work goes.
     stream: Option<usize>,
+    /// That library's allocator, which gives the scratch memory.
+    allocate: Option<Arc<Py<PyAny>>>,
 }
 
 #[pymethods]
@@ -62,12 +64,12 @@ impl Device {
             check_not_forked()?;
         }
         let device = py.detach(|| name.map_or_else(trilerp::Device::best, trilerp::Device::open))?;
-        Ok(Self { device, stream: None })
+        Ok(Self { device, stream: None, allocate: None })
     }
 
     /// The same device, with its work on a library's current stream.
-    pub fn on_stream(&self, stream: usize) -> Self {
-        Self { device: self.device.clone(), stream: Some(stream) }
+    pub fn on_stream(&self, stream: usize, allocate: Option<Py<PyAny>>) -> Self {
+        Self { device: self.device.clone(), stream: Some(stream), allocate: allocate.map(Arc::new) }
     }
 
     fn facts(&self) -> Facts {
@@ -129,7 +131,8 @@ impl Device {
     ) -> Result<()> {
         let device = self.get()?;
         signals::interruptible(py, || {
-            let started = dlpack::on_stream(device, self.stream, || start(device).map(drop));
+            let start = || dlpack::with_scratch(device, self.allocate.clone(), || start(device).map(drop));
+            let started = dlpack::on_stream(device, self.stream, start);
             // What was started before a failure uses the caller's arrays too, and no stream will be ordered after it.
             if waits || started.is_err() { started.and(signals::wait(device)) } else { started }
         })

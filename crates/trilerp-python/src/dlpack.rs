@@ -91,6 +91,7 @@ impl Foreign {
 
 fn code_of(ty: DataType) -> DLDataTypeCode {
     match ty {
+        DataType::BF16 => DLDataTypeCode::BFLOAT,
         _ if ty.is_float() => DLDataTypeCode::FLOAT,
         _ if ty.is_signed_integer() => DLDataTypeCode::INT,
         _ => DLDataTypeCode::UINT,
@@ -138,13 +139,9 @@ pub fn import(capsule: &Bound<'_, PyCapsule>) -> Result<Tensor> {
     let Some(&ty) =
         DataType::ALL.iter().find(|ty| (code_of(**ty), 8 * ty.bytes(), 1) == (plain, width.into(), lanes))
     else {
-        let name = if code == DLDataTypeCode::BFLOAT {
-            "bfloat16".into()
-        } else {
-            format!("DLPack's {} of {bits} bits", code.0)
-        };
         return Err(PyTypeError::new_err(format!(
-            "its type is {name}, which trilerp lacks: convert it to float32"
+            "its type is DLPack's {} of {bits} bits, which trilerp lacks: convert it to float32",
+            code.0
         ))
         .into());
     };
@@ -234,6 +231,31 @@ pub fn on_stream<T>(device: &Device, stream: Option<usize>, work: impl FnOnce() 
     let Some(stream) = stream else { return work() };
     // SAFETY: a library's current stream is one of the primary context's, and it keeps that stream alive.
     unsafe { device.on_cuda_stream(with_exposed_provenance_mut(stream), work) }?
+}
+
+/// Memory from a library's allocator. Dropping this gives it back at once.
+struct Lent(Option<Py<PyAny>>);
+
+impl Drop for Lent {
+    fn drop(&mut self) {
+        Python::try_attach(|_| self.0.take().map(drop));
+    }
+}
+
+/// Runs `work` with scratch memory from a library, if its allocator is given. See `_repeats.py`.
+pub fn with_scratch<T>(device: &Device, allocate: Option<Arc<Py<PyAny>>>, work: impl FnOnce() -> T) -> T {
+    let Some(allocate) = allocate else { return work() };
+    let name = device.info().name.clone();
+    let lender = move |bytes: u64| {
+        let lent = Python::attach(|py| allocate.call1(py, (bytes, &name))?.extract::<(u64, Py<PyAny>)>(py));
+        let (address, owner) = lent.map_err(|raised| {
+            crate::signals::raise_later(raised);
+            trilerp::Error::invalid("the array library has no scratch memory")
+        })?;
+        Ok((address, Box::new(Lent(Some(owner))) as Box<dyn Send + Sync>))
+    };
+    // SAFETY: PyTorch's blocks are so aligned, and it reuses them in order with its current stream, on which this runs.
+    unsafe { device.with_cuda_scratch(lender, work) }
 }
 
 /// The streams are DLPack's numbers, which are also the driver's handles.

@@ -32,7 +32,7 @@ mod _native {
         repeats::Repeats,
         signature::Library,
         tensor::Tensor,
-        warp::{Warp, spline_filter},
+        warp::{Warp, spline_filter, spline_filter_adjoint},
     };
 
     #[pymodule_export]

@@ -87,7 +87,7 @@ impl Repeats {
         function.as_ptr().hash(&mut signature);
         let described = signature
             .add(inputs, Role::Read)
-            .filter(|()| signature.arrays.len() == inputs.len())
+            .filter(|()| signature.arrays.len() == inputs.iter().filter(|input| !input.is_none()).count())
             .and_then(|()| signature.add(output, Role::Written))
             .and_then(|()| signature.add(settings, Role::Setting));
         if described.is_none() {
@@ -265,13 +265,18 @@ impl Replay {
             return device.run(py, true, |_| replay());
         };
 
+        let library = arrays[0].library.get();
+        let allocate = library.allocate.as_ref().map(|allocate| allocate.clone_ref(py));
+        let device = device.on_stream(current_stream.call1(py, (index,))?.extract(py)?, allocate);
+        if !library.holds {
+            return device.run(py, false, |_| replay());
+        }
         // A new array is freed in order with the stream on which it was made, so only the caller's are held.
         let given = &arrays[..arrays.len() - usize::from(self.result.is_some())];
         let held = Vec::from_iter(given.iter().map(|lent| lent.memory.clone()));
         let weight =
             given.iter().fold(HELD_BYTES / HELD_CALLS, |sum, lent| sum + (lent.span.end - lent.span.start));
-        let stream = current_stream.call1(py, (index,))?.extract(py)?;
-        device.on_stream(stream).run(py, false, |device| {
+        device.run(py, false, |device| {
             replay()?;
             device.hold(held);
             if WEIGHT.fetch_add(weight, Ordering::Relaxed) + weight >= HELD_BYTES {

@@ -8,14 +8,19 @@ use trilerp::{DefaultFloatMode, Device, cancellation};
 use crate::error::Result;
 
 thread_local! {
-    /// What a signal handler raised during this thread's call.
+    /// What a signal handler, or a library's allocator, raised during this thread's call.
     static RAISED: RefCell<Option<PyErr>> = const { RefCell::new(None) };
+}
+
+/// Makes `raised` the result of this thread's [`interruptible`] call.
+pub fn raise_later(raised: PyErr) {
+    RAISED.set(Some(raised));
 }
 
 fn is_interrupted() -> bool {
     // A daemon thread may still be here while the interpreter shuts down.
     let Some(Err(raised)) = Python::try_attach(|py| py.check_signals()) else { return false };
-    RAISED.set(Some(raised));
+    raise_later(raised);
     true
 }
 

@@ -20,19 +20,24 @@ pub struct Library {
     pub empty: Py<PyAny>,
     pub current_stream: Option<Py<PyAny>>,
     pub note_write: Option<Py<PyAny>>,
+    pub allocate: Option<Py<PyAny>>,
+    /// Whether a call holds its arrays until its work ends. A framework's own operators leave that to the framework.
+    pub holds: bool,
 }
 
 #[pymethods]
 impl Library {
     #[new]
-    #[pyo3(signature = (lend, empty, current_stream = None, note_write = None))]
+    #[pyo3(signature = (lend, empty, current_stream = None, note_write = None, allocate = None, holds = true))]
     fn new(
         lend: Py<PyAny>,
         empty: Py<PyAny>,
         current_stream: Option<Py<PyAny>>,
         note_write: Option<Py<PyAny>>,
+        allocate: Option<Py<PyAny>>,
+        holds: bool,
     ) -> Self {
-        Self { lend, empty, current_stream, note_write }
+        Self { lend, empty, current_stream, note_write, allocate, holds }
     }
 }
 

@@ -124,6 +124,14 @@ impl Tensor {
         Ok(Self { shape, strides, ..self.clone() })
     }
 
+    /// The same memory as numbers of another type, which must have the same size.
+    fn retyped(&self, part: &str) -> Result<Self> {
+        match data_type(part)? {
+            ty if ty.bytes() == self.ty.bytes() => Ok(Self { ty, ..self.clone() }),
+            ty => invalid(format!("{ty} and {} differ in size", self.ty)),
+        }
+    }
+
     /// The first `count` along an axis, backwards.
     fn flipped(&self, axis: usize, count: usize) -> Result<Self> {
         if self.shape.get(axis).is_none_or(|&side| count > side) {

@@ -2,12 +2,14 @@
 
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyTuple};
-use trilerp::ops::{self, DataType, Map, Part, Rounding, ScipyMode, Tiles};
+use trilerp::ops::{self, Array, DataType, GridUnits, Map, Part, Rounding, ScipyMode, Tiles};
+use trilerp::{Filter, Sampler};
 
 use crate::device::Device;
-use crate::error::Result;
+use crate::error::{Result, invalid};
 use crate::tensor::{Tensor, data_type, reversed};
 
+#[derive(Clone)]
 pub enum Points {
     /// `Map::field`
     Field(Tensor),
@@ -52,13 +54,23 @@ impl Points {
 /// The shape and type of the whole source and destination, and a box of the latter.
 type Piece = ((Vec<usize>, String), (Vec<usize>, String), Vec<(usize, usize)>);
 
+/// Whose conventions a warp follows.
+#[derive(Clone, Copy)]
+enum Style {
+    Scipy { order: usize, mode: ScipyMode, cval: [f64; 4] },
+    Torch { sampler: Sampler, units: GridUnits },
+}
+
 #[pyclass(frozen, module = "trilerp._native")]
+#[derive(Clone)]
 pub struct Warp {
     points: Points,
-    order: usize,
-    mode: ScipyMode,
-    cval: [f64; 4],
+    style: Style,
     prefilter: bool,
+    /// With the spacing of a control grid, or none.
+    displacements: Option<(Tensor, Vec<f64>)>,
+    /// x is first.
+    derivative: [u8; 3],
 }
 
 #[pymethods]
@@ -71,7 +83,53 @@ impl Warp {
         cval: [f64; 4],
         prefilter: bool,
     ) -> Result<Self> {
-        Ok(Self { points: Points::of(points)?, order, mode: mode.parse()?, cval, prefilter })
+        let style = Style::Scipy { order, mode: mode.parse()?, cval };
+        Ok(Self { points: Points::of(points)?, style, prefilter, displacements: None, derivative: [0; 3] })
+    }
+
+    /// With PyTorch's conventions. `sampler` has a sampler's words.
+    #[staticmethod]
+    fn of_grid(grid: Tensor, units: &str, sampler: &str, fill: f64, prefilter: bool) -> Result<Self> {
+        let units = match units {
+            "centres" => GridUnits::Centres,
+            "edges" => GridUnits::Edges,
+            "pixels" => GridUnits::Texels,
+            _ => return invalid(format!("a grid has no units `{units}`")),
+        };
+        let style = Style::Torch { sampler: sampler.parse::<Sampler>()?.border_color([fill; 4]), units };
+        Ok(Self { points: Points::Field(grid), style, prefilter, displacements: None, derivative: [0; 3] })
+    }
+
+    fn displaced(&self, displacements: Tensor, spacing: Vec<f64>) -> Self {
+        Self { displacements: Some((displacements, reversed(&spacing))), ..self.clone() }
+    }
+
+    fn differentiated(&self, derivative: [u8; 3]) -> Self {
+        Self { derivative, ..self.clone() }
+    }
+
+    /// Fills those of the gradients of the source, the map and the displacements that are given.
+    fn run_adjoint(
+        &self,
+        py: Python<'_>,
+        device: &Device,
+        waits: bool,
+        arrays: (Tensor, Tensor),
+        results: [Option<Tensor>; 3],
+        has_float_atomics: bool,
+    ) -> Result<()> {
+        device.run(py, waits, |device| {
+            let (source, gradient) = arrays;
+            let mut adjoint =
+                self.on(device, false)?.adjoint(&source.array(device)?, &gradient.array(device)?);
+            let asks = [ops::Adjoint::of_source, ops::Adjoint::of_map, ops::Adjoint::of_displacements];
+            for (result, ask) in results.iter().zip(asks) {
+                if let Some(result) = result {
+                    adjoint = ask(adjoint, &result.array(device)?);
+                }
+            }
+            Ok(if has_float_atomics { adjoint.float_atomics() } else { adjoint }.run()?)
+        })
     }
 
     fn run(
@@ -131,7 +189,23 @@ impl Warp {
             }
             points => points.matrix()?.expect("the other kinds are matrices"),
         };
-        let warp = ops::Warp::new(map).like_scipy(self.order, self.mode, self.cval, self.prefilter);
+        let map = match &self.displacements {
+            Some((vectors, spacing)) if spacing.is_empty() => map.displaced(vectors.array(device)?)?,
+            Some((points, spacing)) => map.displaced_by_spline(points.array(device)?, spacing)?,
+            None => map,
+        };
+        let warp = ops::Warp::new(map).derivative(self.derivative);
+        let warp = match self.style {
+            Style::Scipy { order, mode, cval } => warp.like_scipy(order, mode, cval, self.prefilter),
+            Style::Torch { sampler, units } => {
+                let splines = [Filter::BSpline2, Filter::BSpline, Filter::BSpline4, Filter::BSpline5];
+                let order = (2..).zip(splines).find(|&(_, spline)| spline == sampler.state().filter);
+                order
+                    .into_iter()
+                    .fold(warp.sampler(sampler), |warp, (order, _)| warp.spline(order))
+                    .like_torch(units, self.prefilter)
+            }
+        };
         Ok(if makes_booleans { warp.rounding(Rounding::TowardZero) } else { warp })
     }
 }
@@ -157,10 +231,29 @@ pub fn spline_filter(
     mode: &str,
 ) -> Result<()> {
     let address = mode.parse::<ScipyMode>()?.filter_address();
-    let (source, destination) = arrays;
-    device.run(py, waits, |device| {
-        let started =
-            ops::spline_filter(&source.array(device)?, &destination.array(device)?, axes, order, address)?;
-        Ok(vec![started.event().clone()])
-    })
+    between(py, device, waits, arrays, |from, to| ops::spline_filter(from, to, axes, order, address))
+}
+
+#[pyfunction]
+pub fn spline_filter_adjoint(
+    py: Python<'_>,
+    device: &Device,
+    waits: bool,
+    arrays: (Tensor, Tensor),
+    axes: usize,
+    order: usize,
+    mode: &str,
+) -> Result<()> {
+    let address = mode.parse::<ScipyMode>()?.filter_address();
+    between(py, device, waits, arrays, |from, to| ops::spline_filter_adjoint(from, to, axes, order, address))
+}
+
+fn between(
+    py: Python<'_>,
+    device: &Device,
+    waits: bool,
+    (from, to): (Tensor, Tensor),
+    start: impl FnOnce(&Array, &Array) -> trilerp::Result<ops::Started> + Send,
+) -> Result<()> {
+    device.run(py, waits, |device| Ok(start(&from.array(device)?, &to.array(device)?)?))
 }

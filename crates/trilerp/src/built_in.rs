@@ -68,11 +68,33 @@ macro_rules! warp {
     ($($file:literal),+) => { engine!("elementwise.wgsl", "cells.wgsl", "careful.wgsl", $($file),+) };
 }
 
-pub(crate) static WARP_BY_MATRIX: Engine =
-    warp!("columns.wgsl", "fixed.wgsl", "matrix.wgsl", "result.wgsl", "warp.wgsl");
-pub(crate) static WARP_BY_MATRICES: Engine =
-    warp!("columns.wgsl", "fixed.wgsl", "matrices.wgsl", "fix_matrices.wgsl", "result.wgsl", "warp.wgsl");
-pub(crate) static WARP_BY_FIELD: Engine = warp!("field.wgsl", "result.wgsl", "warp.wgsl");
+macro_rules! matrices {
+    ($($file:literal),+) => {
+        warp!("columns.wgsl", "fixed.wgsl", "matrices.wgsl", "fix_matrices.wgsl", "displacements.wgsl", $($file),+)
+    };
+}
+
+/// The same kernels over each kind of map.
+pub(crate) struct Mapped {
+    pub matrix: Engine,
+    pub matrices: Engine,
+    pub field: Engine,
+}
+
+macro_rules! mapped {
+    ($($file:literal),+) => {
+        Mapped {
+            matrix: warp!("columns.wgsl", "fixed.wgsl", "matrix.wgsl", $($file),+),
+            matrices: matrices!($($file),+),
+            field: warp!("field.wgsl", "grid.wgsl", $($file),+),
+        }
+    };
+}
+
+pub(crate) static WARP: Mapped = mapped!("result.wgsl", "warp.wgsl");
+pub(crate) static ADJOINT: Mapped = mapped!("sums.wgsl", "adjoint.wgsl");
+pub(crate) static MATRIX_ADJOINT: Engine = matrices!("strips.wgsl", "matrix_adjoint.wgsl");
+pub(crate) static SUMS: Engine = engine!("elementwise.wgsl", "strips.wgsl", "sums.wgsl", "settle.wgsl");
 pub(crate) static TABULATE: Engine =
     warp!("columns.wgsl", "fixed.wgsl", "matrix.wgsl", "table.wgsl", "tabulate.wgsl");
 pub(crate) static SEPARABLE: Engine =
@@ -100,8 +122,9 @@ mod tests {
     use super::*;
 
     fn modules() -> impl Iterator<Item = &'static BuiltIn> {
-        let warps = [&WARP_BY_MATRIX, &WARP_BY_MATRICES, &WARP_BY_FIELD, &TABULATE, &SEPARABLE];
-        let engine = warps.into_iter().chain([&SHRINK, &PREFILTER, &SAMPLE]);
+        let warps = [&WARP, &ADJOINT].into_iter().flat_map(|by| [&by.matrix, &by.matrices, &by.field]);
+        let engine =
+            warps.chain([&TABULATE, &SEPARABLE, &SHRINK, &PREFILTER, &SAMPLE, &MATRIX_ADJOINT, &SUMS]);
         let others = [&COPY_TEXELS, &MIPMAPS, &SCAN_U32, &SCAN_I32, &SCAN_F32, &SORT];
         engine.flat_map(|engine| [&engine.f32, &engine.f64]).chain(others)
     }

@@ -58,6 +58,7 @@ mod pool;
 pub mod primitives;
 #[doc(hidden)]
 pub mod recording;
+mod scratch;
 mod size;
 mod table;
 #[doc(hidden)]

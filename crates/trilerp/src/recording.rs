@@ -51,7 +51,7 @@ pub(crate) enum Region {
 pub struct Notes {
     device: Option<Device>,
     steps: Vec<Step>,
-    /// The memory that was allocated, the newest last. A block that the pool gave twice is here once.
+    /// The memory that was allocated, the newest last. A later block may lie where a freed one did.
     scratch: Vec<Range<u64>>,
     constants: Vec<Bytes>,
     warps: Vec<WarpCall>,
@@ -81,12 +81,7 @@ pub(crate) fn note_other_work() {
 }
 
 pub(crate) fn note_allocation(block: Range<u64>) {
-    note(|notes| {
-        match notes.scratch.iter().find(|known| known.start < block.end && block.start < known.end) {
-            None => notes.scratch.push(block),
-            Some(known) => notes.is_incomplete |= *known != block,
-        }
-    });
+    note(|notes| notes.scratch.push(block));
 }
 
 pub(crate) fn note_warp(call: impl FnOnce() -> WarpCall) {
@@ -102,6 +97,10 @@ pub(crate) fn note_launch(device: &Device, step: impl FnOnce() -> Option<Step>) 
                 // A table may lie where an earlier launch had its scratch memory.
                 let is_constant = |address| notes.constants.iter().any(|bytes| bytes.address == address);
                 step.pointers.retain(|pointer| !is_constant(pointer.address));
+                for Pointer { address, region, .. } in &mut step.pointers {
+                    let newest = notes.scratch.iter().rposition(|block| block.contains(address));
+                    *region = newest.map_or(Region::Unknown, Region::Scratch);
+                }
                 notes.steps.push(step);
             }
             None => notes.is_incomplete = true,
@@ -111,7 +110,11 @@ pub(crate) fn note_launch(device: &Device, step: impl FnOnce() -> Option<Step>) 
 
 /// Uploads a table that no launch writes, and that a recording keeps.
 pub(crate) fn constant(device: &Device, data: &[u8]) -> Result<Bytes> {
-    let bytes = observe(|| Bytes::holding(device, data)).0?;
+    let mut bytes = None;
+    let mut upload = || Bytes::holding(device, data).map(|uploaded| bytes = Some(uploaded));
+    observe(|| device.driver().outside_capture(&mut upload)).0?;
+    let bytes = bytes.expect("the upload has succeeded");
+    device.keep_if_capturing(&bytes.allocation);
     note(|notes| notes.constants.push(bytes.clone()));
     Ok(bytes)
 }
@@ -128,15 +131,17 @@ impl Notes {
         if is_incomplete || constants.iter().map(|bytes| bytes.len).sum::<u64>() > MAX_CONSTANT_BYTES {
             return None;
         }
-        for Pointer { address, region, .. } in steps.iter_mut().flat_map(|step| &mut step.pointers) {
-            let find = |ranges: &[Range<u64>]| ranges.iter().position(|range| range.contains(address));
-            *region = match (find(arrays), find(&scratch)) {
-                (Some(array), None) => Region::Array(array),
-                (None, Some(block)) => Region::Scratch(block),
-                _ => return None,
-            };
+        let mut last_steps = vec![0; scratch.len()];
+        for (number, step) in steps.iter_mut().enumerate() {
+            for Pointer { address, region, .. } in &mut step.pointers {
+                match (arrays.iter().position(|array| array.contains(address)), *region) {
+                    (Some(array), Region::Unknown) => *region = Region::Array(array),
+                    (None, Region::Scratch(block)) => last_steps[block] = number,
+                    _ => return None,
+                }
+            }
         }
-        Some(Recording { device: device?, steps, arrays: arrays.to_vec(), scratch, _constants: constants })
+        Some(Recording { device: device?, steps, arrays: arrays.to_vec(), scratch, last_steps, constants })
     }
 }
 
@@ -147,7 +152,9 @@ pub struct Recording {
     /// Where these lay when it was made.
     arrays: Vec<Range<u64>>,
     scratch: Vec<Range<u64>>,
-    _constants: Vec<Bytes>,
+    /// For each block of scratch memory, the step after which it is freed.
+    last_steps: Vec<usize>,
+    constants: Vec<Bytes>,
 }
 
 impl Recording {
@@ -166,24 +173,34 @@ impl Recording {
     /// apart, and stay valid on the device until the work ends.
     #[allow(unsafe_code)]
     pub unsafe fn replay(&self, starts: &[u64], uniforms: &[(&str, &[u8])]) -> Result<Event> {
-        let allocate = |block: &Range<u64>| Bytes::new(&self.device, block.end - block.start);
-        let scratch = self.scratch.iter().map(allocate).collect::<Result<SmallVec<[Bytes; 4]>>>()?;
-        let start = |step: &Step| {
+        self.constants.iter().for_each(|bytes| self.device.keep_if_capturing(&bytes.allocation));
+        let mut scratch: SmallVec<[Option<Bytes>; 4]> = self.scratch.iter().map(|_| None).collect();
+        let mut start = |(number, step): (usize, &Step)| {
             let mut arguments = SmallVec::<[u8; 1024]>::from_slice(&step.arguments);
             for &Pointer { offset, address, region } in &step.pointers {
                 let moved = match region {
                     Region::Array(array) => starts[array] + (address - self.arrays[array].start),
-                    Region::Scratch(block) => scratch[block].address + (address - self.scratch[block].start),
+                    Region::Scratch(block) => {
+                        let Range { start, end } = self.scratch[block];
+                        let bytes = scratch[block]
+                            .take()
+                            .map_or_else(|| Bytes::scratch(&self.device, end - start), Ok)?;
+                        scratch[block].insert(bytes).address + (address - start)
+                    }
                     Region::Unknown => address,
                 };
                 arguments[offset..][..size_of::<u64>()].copy_from_slice(&moved.to_le_bytes());
             }
             step.set_uniforms(&mut arguments, uniforms);
-            step.compiled.executable.launch(&step.geometry, &arguments, false)
+            let fence = step.compiled.executable.launch(&step.geometry, &arguments, false);
+            for (bytes, &last) in scratch.iter_mut().zip(&self.last_steps) {
+                bytes.take_if(|_| last == number);
+            }
+            fence
         };
         let (last, earlier) = self.steps.split_last().expect("a recording has a device, and so a launch");
-        earlier.iter().try_for_each(|step| start(step).map(drop))?;
-        start(last).map(Event)
+        earlier.iter().enumerate().try_for_each(|step| start(step).map(drop))?;
+        start((earlier.len(), last)).map(Event)
     }
 }
 

@@ -85,8 +85,8 @@ impl Layout {
     }
 
     pub fn of_texels(size: Size, format: Format) -> Result<Self> {
-        let ty =
-            DataType::of_component(format.component()).with_context(|| format!("no file holds {format}"))?;
+        let ty = DataType::of_component(format.component()).filter(|&ty| ty != DataType::BF16);
+        let ty = ty.with_context(|| format!("no file holds {format}"))?;
         Ok(Self::grid(ty, size, format.channels()))
     }
 

@@ -22,7 +22,8 @@ pub fn read(mut file: impl Read, file_bytes: u64) -> Result<Stored> {
     let stored_code = format!("{}{}", stored.type_char().to_str(), stored.size_field());
     let mut known = [Numbers::Plain, Numbers::Booleans, Numbers::Complex]
         .into_iter()
-        .flat_map(|numbers| DataType::ALL.iter().map(move |&ty| (ty, numbers)));
+        .flat_map(|numbers| DataType::ALL.iter().map(move |&ty| (ty, numbers)))
+        .filter(|&(ty, _)| ty != DataType::BF16);
     let (ty, numbers) = known.find(|&(ty, numbers)| code(ty, numbers) == stored_code).with_context(|| {
         format!("its type is `{stored}`, and trilerp reads numbers of up to 64 bits: convert it, as with `.astype('float32')`")
     })?;

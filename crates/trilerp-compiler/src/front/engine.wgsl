@@ -67,3 +67,37 @@ fn trilerp_store_f32(t: texture_storage_3d<rgba32float, write>, texel: vec3i, va
 fn trilerp_store_f64(t: texture_storage_3d<rgba32float, write>, texel: vec3i, value: vec4<f64>, item: Item) {
     _ = textureDimensions(t);
 }
+
+// The same sample's derivative along each axis. See adjoint.wgsl.
+fn trilerp_slopes_f32(t: texture_3d<f32>, s: sampler, texel: vec3i, fraction: vec3f, item: Item) -> array<vec4f, 3> {
+    _ = textureSampleLevel(t, s, vec3f(), 0.0);
+    return array<vec4f, 3>();
+}
+
+fn trilerp_slopes_f64(
+    t: texture_3d<f32>, s: sampler, texel: vec3i, fraction: vec3<f64>, item: Item,
+) -> array<vec4<f64>, 3> {
+    _ = textureSampleLevel(t, s, vec3f(), 0.0);
+    return array<vec4<f64>, 3>();
+}
+
+// Its taps: for each, the texel along each axis, or -1 for the border, and the weight. No texel is read.
+struct TapsF32 {
+    texels: array<vec3i, 6>,
+    weights: array<vec3f, 6>,
+}
+
+struct TapsF64 {
+    texels: array<vec3i, 6>,
+    weights: array<vec3<f64>, 6>,
+}
+
+fn trilerp_taps_f32(t: texture_3d<f32>, s: sampler, texel: vec3i, fraction: vec3f, item: Item) -> TapsF32 {
+    _ = textureSampleLevel(t, s, vec3f(), 0.0);
+    return TapsF32();
+}
+
+fn trilerp_taps_f64(t: texture_3d<f32>, s: sampler, texel: vec3i, fraction: vec3<f64>, item: Item) -> TapsF64 {
+    _ = textureSampleLevel(t, s, vec3f(), 0.0);
+    return TapsF64();
+}

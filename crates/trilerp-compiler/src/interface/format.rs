@@ -19,18 +19,30 @@ pub enum Component {
     F16,
     F32,
     F64,
+    /// bfloat16: the upper half of an `f32`.
+    BF16,
 }
 
 impl Component {
     /// Every component type.
-    pub const ALL: &[Self] =
-        &[Self::U8, Self::I8, Self::U16, Self::I16, Self::U32, Self::I32, Self::F16, Self::F32, Self::F64];
+    pub const ALL: &[Self] = &[
+        Self::U8,
+        Self::I8,
+        Self::U16,
+        Self::I16,
+        Self::U32,
+        Self::I32,
+        Self::F16,
+        Self::F32,
+        Self::F64,
+        Self::BF16,
+    ];
 
     /// Its size in bytes.
     pub const fn bytes(self) -> usize {
         match self {
             Self::U8 | Self::I8 => 1,
-            Self::U16 | Self::I16 | Self::F16 => 2,
+            Self::U16 | Self::I16 | Self::F16 | Self::BF16 => 2,
             Self::U32 | Self::I32 | Self::F32 => 4,
             Self::F64 => 8,
         }
@@ -38,7 +50,7 @@ impl Component {
 
     /// Whether it is a floating-point type.
     pub const fn is_float(self) -> bool {
-        matches!(self, Self::F16 | Self::F32 | Self::F64)
+        matches!(self, Self::F16 | Self::BF16 | Self::F32 | Self::F64)
     }
 
     /// Whether it is a signed integer type.
@@ -92,7 +104,7 @@ impl fmt::Display for SampleType {
 /// How a texel is stored and read: one to four channels of a [`Component`], and a [`Reading`].
 ///
 /// It parses from, and prints as, WebGPU's spelling: `r32float`, `rgb8unorm`, `bgra8unorm-srgb`.
-/// Integers that read as their plain value are `uscaled` and `sscaled`, as in Vulkan.
+/// Integers that read as their plain value are `uscaled` and `sscaled`, as in Vulkan, and bfloat16 is `r16bfloat`.
 ///
 /// ```
 /// # use trilerp_compiler as trilerp;
@@ -246,7 +258,7 @@ impl fmt::Display for Format {
         let order = &(if self.blue_first { "bgra" } else { "rgba" })[..self.channels()];
         write!(f, "{order}{}", self.component.bytes() * 8)?;
         if self.component.is_float() {
-            return f.write_str("float");
+            return f.write_str(if self.component == Component::BF16 { "bfloat" } else { "float" });
         }
         f.write_str(if self.component.is_signed_integer() { "s" } else { "u" })?;
         f.write_str(match self.reading {
@@ -271,7 +283,7 @@ impl FromStr for Format {
         Self::all().find(|format| format.to_string().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
             Error::invalid(format!(
                 "`{text}` is not a format.{} Write the channels (r, rg, rgb, rgba, bgr, bgra), the bits and the type, \
-                 as in rgb8unorm: float (16, 32 or 64 bits); unorm, snorm (8 or 16); unorm-srgb (8); \
+                 as in rgb8unorm: float (16, 32 or 64 bits); bfloat (16); unorm, snorm (8 or 16); unorm-srgb (8); \
                  uint, sint, uscaled, sscaled (8, 16 or 32)",
                 crate::suggestion(text, Self::all().map(|format| format.to_string()))
             ))

@@ -47,7 +47,7 @@ pub(crate) use interval::Interval;
 pub use op::{Atomic, Check, Effect, Id, Maths, Op, Pure, Texel};
 pub use scalar::{Scalar, Stored};
 pub(crate) use text::constant_text;
-pub use texture::{Dimension, ITEM_AXES, Staging, TextureKind, TextureOp};
+pub use texture::{Dimension, ITEM_AXES, LISTED_TAPS, Staging, TextureKind, TextureOp};
 pub use types::{Member, Type, TypeKind};
 pub use verify::{Level, verify, verify_unit};
 

@@ -12,6 +12,9 @@ pub const ITEM_AXES: usize = 8;
 /// The colours that [`TextureKind::Slide`] keeps from one sample to the next. The last is the sample.
 pub const SLICE_COLORS: usize = 14;
 
+/// The taps along each axis that [`TextureKind::Taps`] gives: those of the widest filter.
+pub const LISTED_TAPS: usize = 6;
+
 /// How a kernel sees a texture's axes.
 ///
 /// ```
@@ -165,6 +168,11 @@ pub enum TextureKind {
     /// `(texel, three fractions, slices, item)`: the same sample, as the last colour of new slices. Those are two
     /// `i32` and `SLICE_COLORS` colours. See sliding.wgsl.
     Slide { sampler: u32 },
+    /// `(texel, three fractions, item)`: gives the same sample's derivative along each of three axes.
+    Slopes { sampler: u32 },
+    /// `(texel, three fractions, item)`: gives three texels for each of its [`LISTED_TAPS`], and then three weights.
+    /// See adjoint.wgsl.
+    Taps { sampler: u32 },
     /// `(texel, four channels, item)`
     StoreItem,
 }
@@ -176,7 +184,9 @@ impl TextureOp {
             TextureKind::Sample { sampler, .. }
             | TextureKind::Gather { sampler, .. }
             | TextureKind::SampleItem { sampler }
-            | TextureKind::Slide { sampler } => Some(sampler),
+            | TextureKind::Slide { sampler }
+            | TextureKind::Slopes { sampler }
+            | TextureKind::Taps { sampler } => Some(sampler),
             _ => None,
         }
     }
@@ -199,7 +209,9 @@ impl TextureOp {
             TextureKind::Store => &[&texel, &[self.channel; 4]],
             TextureKind::Atomic(_) => &[&texel, &[U32]],
             TextureKind::Measure => &[&[I32]],
-            TextureKind::SampleItem { .. } => &[&texel, &[self.channel; 3], &item],
+            TextureKind::SampleItem { .. } | TextureKind::Slopes { .. } | TextureKind::Taps { .. } => {
+                &[&texel, &[self.channel; 3], &item]
+            }
             TextureKind::Slide { .. } => &[&texel, &[self.channel; 3], &self.gives(), &item],
             TextureKind::StoreItem => &[&texel, &[self.channel; 4], &item],
         };
@@ -209,7 +221,11 @@ impl TextureOp {
     /// The number of indices of its item, which end its own operands.
     pub fn item_axes(self) -> usize {
         match self.kind {
-            TextureKind::SampleItem { .. } | TextureKind::Slide { .. } | TextureKind::StoreItem => ITEM_AXES,
+            TextureKind::SampleItem { .. }
+            | TextureKind::Slide { .. }
+            | TextureKind::Slopes { .. }
+            | TextureKind::Taps { .. }
+            | TextureKind::StoreItem => ITEM_AXES,
             _ => 0,
         }
     }
@@ -221,6 +237,8 @@ impl TextureOp {
             _ if self.effect() == Effect::Writes => Vec::new(),
             TextureKind::Measure => vec![Scalar::U32; 4],
             TextureKind::Slide { .. } => [&[Scalar::I32; 2][..], &[self.channel; 4 * SLICE_COLORS]].concat(),
+            TextureKind::Slopes { .. } => vec![self.channel; 3 * 4],
+            TextureKind::Taps { .. } => [Scalar::I32, self.channel].map(|ty| [ty; 3 * LISTED_TAPS]).concat(),
             _ => vec![self.channel; 4],
         }
     }

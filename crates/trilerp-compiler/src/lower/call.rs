@@ -88,7 +88,7 @@ impl Lowerer<'_> {
             let id = if name == "trilerp_lane" { Id::Lane } else { Id::Origin };
             (0..3).map(|axis| self.b.emit(Op::Id(id(axis)), &[], &[Scalar::U32])[0]).collect()
         } else if is_engine && name.starts_with("trilerp_") {
-            self.engine_builtin(&arguments)?
+            self.engine_builtin(name, &arguments)?
         } else if let Subject::Library = self.subject {
             let values = arguments.iter().map(Operand::values).collect::<Result<Vec<_>>>()?;
             let values = Vec::from_iter(values.into_iter().flatten().copied());

@@ -260,7 +260,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A call of a function of `front/engine.wgsl`.
-    pub(super) fn engine_builtin(&mut self, arguments: &[Operand]) -> Result<Values> {
+    pub(super) fn engine_builtin(&mut self, name: &str, arguments: &[Operand]) -> Result<Values> {
         let mut texture = self.texture_of(&arguments[0])?;
         let sampler = self.resource(&arguments[1]).ok();
         let rest = arguments[1 + usize::from(sampler.is_some())..].iter().map(Operand::values);
@@ -271,10 +271,11 @@ impl<'a> Lowerer<'a> {
         };
         self.check_item(texture, item);
         if let Some(BoundResource { binding: sampler, slot, .. }) = sampler {
-            let kind = if slices.is_empty() {
-                TextureKind::SampleItem { sampler }
-            } else {
-                TextureKind::Slide { sampler }
+            let kind = match name.split('_').nth(1) {
+                Some("slide") => TextureKind::Slide { sampler },
+                Some("slopes") => TextureKind::Slopes { sampler },
+                Some("taps") => TextureKind::Taps { sampler },
+                _ => TextureKind::SampleItem { sampler },
             };
             return Ok(self.texture_op(texture, kind, &[&[slot], texel, reals, &slices.concat(), item]));
         }

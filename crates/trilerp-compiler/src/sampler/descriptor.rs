@@ -7,7 +7,8 @@ use super::plan::{self, Strided};
 pub use crate::ir::ImageField;
 use crate::ir::Scalar;
 use crate::{
-    Dimension, Execution, Format, Reading, RowLoads, Sampler, SamplerState, Target, TextureState, Tuning,
+    Component, Dimension, Execution, Format, Reading, RowLoads, Sampler, SamplerState, Target, TextureState,
+    Tuning,
 };
 
 /// One member of a descriptor, and how to get it from a `T`.
@@ -48,6 +49,7 @@ pub(super) const TEXTURE_STATE: Word<TextureState> = &[
     ("quantized", Flag(|state| state.quantized)),
     ("in_words", Flag(|state| state.in_words)),
     ("packed_planes", Flag(|state| state.packed_planes)),
+    ("is_bfloat", Flag(|state| state.format.component() == Component::BF16)),
 ];
 
 /// What the kernel and the device decide of a texture, so that it is constant even in a table.

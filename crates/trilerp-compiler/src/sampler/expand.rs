@@ -115,6 +115,8 @@ impl<'a> Expansion<'a> {
             TextureKind::Measure => self.call("texture_measures", &[described, operands]),
             TextureKind::SampleItem { .. } => self.call("sample_at_index", &[described, operands]),
             TextureKind::Slide { .. } => self.call("sample_sliding", &[described, operands]),
+            TextureKind::Slopes { .. } => self.call("slopes_at_index", &[described, operands]),
+            TextureKind::Taps { .. } => self.call("taps_at_index", &[described, operands]),
         }
     }
 

@@ -138,7 +138,9 @@ fn raw_formats(raw: AccessModes) -> FxHashMap<Format, AccessModes> {
         (format, if blends { raw | AccessModes::BLEND } else { raw })
     };
     Format::all()
-        .filter(|format| format.channels() != 3 && format.component() != Component::F64)
+        .filter(|format| {
+            format.channels() != 3 && !matches!(format.component(), Component::F64 | Component::BF16)
+        })
         .map(modes)
         .collect()
 }

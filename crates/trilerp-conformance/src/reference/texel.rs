@@ -15,6 +15,7 @@ pub(crate) fn numbers(component: Component, bytes: &[u8]) -> impl Iterator<Item 
         let unused = 64 - 8 * bytes.len();
         match component {
             Component::F16 => f16::from_bits(bits as u16).to_f64(),
+            Component::BF16 => half::bf16::from_bits(bits as u16).to_f64(),
             Component::F32 => f32::from_bits(bits as u32).into(),
             Component::F64 => f64::from_bits(bits),
             _ if component.is_signed_integer() => ((bits << unused) as i64 >> unused) as f64,
@@ -28,6 +29,7 @@ pub(crate) fn stored(component: Component, number: f64) -> impl Iterator<Item = 
     let (least, greatest) = limits(component);
     let bits = match component {
         Component::F16 => f16::from_f32(number as f32).to_bits().into(),
+        Component::BF16 => half::bf16::from_f32(number as f32).to_bits().into(),
         Component::F32 => (number as f32).to_bits().into(),
         Component::F64 => number.to_bits(),
         _ => number.round_ties_even().clamp(least, greatest) as i64 as u64,
@@ -87,6 +89,7 @@ pub(crate) fn step(format: Format, channel: usize, magnitude: f64) -> f64 {
     let binade = |least_exponent: f64| magnitude.log2().floor().max(least_exponent).exp2();
     match format.component() {
         Component::F16 => binade(-14.0) * f16::EPSILON.to_f64(),
+        Component::BF16 => binade(-126.0) * half::bf16::EPSILON.to_f64(),
         Component::F32 | Component::F64 => binade(-126.0) * f64::from(f32::EPSILON),
         _ if is_srgb(format, channel) => srgb_to_linear(linear_to_srgb(magnitude) + 1.0 / 255.0) - magnitude,
         component if is_normalized(format) => 1.0 / limits(component).1,

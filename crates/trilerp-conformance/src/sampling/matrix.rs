@@ -118,7 +118,7 @@ impl Row {
             _ => matches!(self.shape, Shape::OneLevel(_)),
         };
         let fetches = self.format.channels() != 3
-            && component != Component::F64
+            && !matches!(component, Component::F64 | Component::BF16)
             && matches!(self.storage, Storage::Owned | Storage::Linear | Storage::Pitched);
         let repeats_slices = self.address == Address::Repeat && dimension.axes() == 3 && !dimension.is_cube();
         let blends = matches!(self.filter, Filter::Linear | Filter::BSpline)

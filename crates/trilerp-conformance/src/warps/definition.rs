@@ -33,6 +33,38 @@ pub(super) enum Points {
     Projections(Stored),
 }
 
+/// What is added to the destination's indices before matrices take them.
+#[derive(Clone, Debug)]
+pub(super) struct Displacements {
+    pub vectors: Stored,
+    /// For the control points of a cubic B-spline.
+    pub spacing: Option<Vec<f64>>,
+}
+
+impl Displacements {
+    /// The vectors that move an index along the mapped axes, with their weights.
+    pub fn weights(&self, own: &[usize]) -> Vec<(Vec<usize>, f64)> {
+        let Some(spacing) = &self.spacing else { return vec![(own.into(), 1.0)] };
+        let along = |axis: usize| {
+            let weight = |knot: usize| b_spline(3, own[axis] as f64 / spacing[axis] + 1.0 - knot as f64);
+            (0..self.vectors.shape[1 + axis])
+                .map(|knot| (knot, weight(knot)))
+                .filter(|tap| tap.1 != 0.0)
+                .collect()
+        };
+        products(&Vec::from_iter((0..own.len()).map(along)))
+    }
+}
+
+/// Each choice of one index along each axis, with the product of their weights.
+fn products(weights: &[Vec<(usize, f64)>]) -> Vec<(Vec<usize>, f64)> {
+    let product = |choice: Vec<usize>| {
+        let taps = choice.into_iter().zip(weights).map(|(tap, along)| along[tap]);
+        (taps.clone().map(|(index, _)| index).collect(), taps.map(|(_, weight)| weight).product())
+    };
+    indices(&Vec::from_iter(weights.iter().map(Vec::len))).map(product).collect()
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Definition {
     pub source: Stored,
@@ -41,6 +73,7 @@ pub(super) struct Definition {
     pub resampled: usize,
     pub mapped: usize,
     pub points: Points,
+    pub displacements: Option<Displacements>,
     pub interpolation: Interpolation,
     pub address: [Address; 3],
     pub border: [f64; 4],
@@ -106,24 +139,40 @@ impl Definition {
         self.source.shape[axis] as f64 / self.destination.shape[axis] as f64
     }
 
-    /// One coordinate of the point of the destination's element `index`.
-    fn coordinate(&self, index: &[usize], axis: usize) -> f64 {
+    /// What a matrix weighs for the destination's element `index`.
+    pub fn position(&self, index: &[usize]) -> Vec<f64> {
         let (own, item) = index.split_at(self.mapped);
+        let mut position = Vec::from_iter(own.iter().map(|&at| at as f64));
+        if let Some(displacements) = &self.displacements {
+            for (at, weight) in displacements.weights(own) {
+                for (axis, coordinate) in position.iter_mut().enumerate() {
+                    *coordinate += weight * displacements.vectors.get(&[&[axis], &at[..], item].concat());
+                }
+            }
+        }
+        position
+    }
+
+    /// The point of the destination's element `index`.
+    pub fn point(&self, index: &[usize]) -> Vec<f64> {
+        let (own, item) = index.split_at(self.mapped);
+        let position = self.position(index);
         let affine = |row: &[f64]| {
-            row[self.mapped] + row.iter().zip(own).map(|(weight, &at)| weight * at as f64).sum::<f64>()
+            row[self.mapped] + row.iter().zip(&position).map(|(weight, at)| weight * at).sum::<f64>()
         };
         let stored_row = |matrices: &Stored, row: usize| {
             let entry = |column: usize| matrices.get(&[&[column, row], item].concat());
             affine(&Vec::from_iter((1..=self.mapped).chain([0]).map(entry)))
         };
-        match &self.points {
+        let coordinate = |axis: usize| match &self.points {
             Points::Matrix(rows) => affine(&rows[axis]),
             Points::Projection(rows) => affine(&rows[axis]) / affine(&rows[self.resampled]),
             Points::Resize => (own[axis] as f64 + 0.5) * self.resize_factor(axis) - 0.5,
             Points::Field(field) => field.get(&[&[axis], index].concat()),
             Points::Matrices(matrices) => stored_row(matrices, axis),
             Points::Projections(matrices) => stored_row(matrices, 1 + axis) / stored_row(matrices, 0),
-        }
+        };
+        (0..self.resampled).map(coordinate).collect()
     }
 
     /// The indices on the extended axis that a coordinate reads, with their weights.
@@ -176,39 +225,44 @@ impl Definition {
         weights.into_iter().enumerate().filter(|&(_, weight)| weight != 0.0).collect()
     }
 
-    /// The value of the destination's element `index`, before it is rounded to its type.
-    pub fn value(&self, index: &[usize]) -> f64 {
-        let item = &index[self.mapped..];
-        let channel = item.first().map_or(0, |&channel| channel.min(3));
-        let point = Vec::from_iter((0..self.resampled).map(|axis| self.coordinate(index, axis)));
-        let is_inside = |(x, &side): (&f64, &usize)| (-0.5..side as f64 - 0.5).contains(x);
-        if let Some(fill) = self.fill
-            && !point.iter().zip(&self.source.shape).all(is_inside)
-        {
-            return fill[channel];
-        }
+    /// The texels that a point reads, with their weights.
+    pub fn footprint(&self, point: &[f64]) -> Vec<(Vec<usize>, f64)> {
+        products(&Vec::from_iter(point.iter().enumerate().map(|(axis, &x)| self.weights(axis, x))))
+    }
 
-        let weights = Vec::from_iter(point.iter().enumerate().map(|(axis, &x)| self.weights(axis, x)));
+    /// The fill, if the point gets it.
+    pub fn fill_at(&self, point: &[f64]) -> Option<[f64; 4]> {
+        let is_inside = |(x, &side): (&f64, &usize)| (-0.5..side as f64 - 0.5).contains(x);
+        self.fill.filter(|_| !point.iter().zip(&self.source.shape).all(is_inside))
+    }
+
+    /// The sample of an item at a point, wherever that lies.
+    pub fn blend(&self, point: &[f64], item: &[usize]) -> f64 {
+        let channel = channel_of(item);
         let alpha_channel = self.has_alpha.then(|| self.source.shape[self.resampled] - 1);
         let alpha_channel = alpha_channel.filter(|&alpha| alpha != channel);
         let mut sum = 0.0;
         let mut coverage = 0.0;
         let mut border_weight = 1.0;
-        let mut at = [&vec![0; self.resampled][..], item].concat();
-        for choice in indices(&Vec::from_iter(weights.iter().map(Vec::len))) {
-            let mut weight = 1.0;
-            for (axis, &tap) in choice.iter().enumerate() {
-                at[axis] = weights[axis][tap].0;
-                weight *= weights[axis][tap].1;
-            }
+        for (texel, mut weight) in self.footprint(point) {
             border_weight -= weight;
             if let Some(alpha) = alpha_channel {
-                weight *= self.source.get(&[&at[..self.resampled], &[alpha], &item[1..]].concat());
+                weight *= self.source.get(&[&texel[..], &[alpha], &item[1..]].concat());
             }
-            sum += weight * self.source.get(&at);
+            sum += weight * self.source.get(&[&texel[..], item].concat());
             coverage += weight;
         }
         border_weight *= alpha_channel.map_or(1.0, |alpha| self.border[alpha]);
         (sum + border_weight * self.border[channel]) / (coverage + border_weight)
     }
+
+    /// The value of the destination's element `index`, before it is rounded to its type.
+    pub fn value(&self, index: &[usize]) -> f64 {
+        let (point, item) = (self.point(index), &index[self.mapped..]);
+        self.fill_at(&point).map_or_else(|| self.blend(&point, item), |fill| fill[channel_of(item)])
+    }
+}
+
+fn channel_of(item: &[usize]) -> usize {
+    item.first().map_or(0, |&channel| channel.min(3))
 }

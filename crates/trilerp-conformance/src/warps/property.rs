@@ -4,7 +4,7 @@ use fastrand::Rng;
 use trilerp::ops::{DataType, Map, Tiles, Warp};
 use trilerp::{Address, Device, ErrorKind, Filter, Result, Sampler};
 
-use super::definition::{Definition, Interpolation, Points};
+use super::definition::{Definition, Displacements, Interpolation, Points};
 use super::shapes::{Shapes, Theme, choose};
 use super::stored::{Freedom, indices};
 use crate::{Case, Checked, Context, Failure};
@@ -19,6 +19,7 @@ pub(super) fn cases() -> impl Iterator<Item = Case> {
         ("packed-pixels", Theme::Pixels),
         ("sliced-map", Theme::SlicedMap),
         ("many-axes", Theme::ManyAxes),
+        ("displacements", Theme::Displaced),
     ];
     themes.into_iter().map(|(name, theme)| {
         Case::new(format!("warp/property/{name}"), move |context| {
@@ -55,10 +56,61 @@ fn range_of(ty: DataType) -> [f64; 2] {
     }
 }
 
+/// The warp, with its map's array on `holder`.
+pub(super) fn warp_of(definition: &Definition, holder: &Device) -> Result<Warp> {
+    let map = match &definition.points {
+        Points::Matrix(rows) => Map::rectangular(definition.mapped, &rows.concat())?,
+        Points::Projection(rows) => Map::from_rows(definition.mapped, &rows.concat())?,
+        Points::Resize => Map::resize(definition.mapped),
+        Points::Field(field) => Map::field(field.upload(holder)?.1),
+        Points::Matrices(matrices) => Map::matrices(matrices.upload(holder)?.1),
+        Points::Projections(matrices) => Map::projective_matrices(matrices.upload(holder)?.1),
+    };
+    let map = match &definition.displacements {
+        Some(Displacements { vectors, spacing: None }) => map.displaced(vectors.upload(holder)?.1)?,
+        Some(Displacements { vectors, spacing: Some(spacing) }) => {
+            map.displaced_by_spline(vectors.upload(holder)?.1, spacing)?
+        }
+        None => map,
+    };
+    let sampler = Sampler::linear().address_axes(definition.address).border_color(definition.border);
+    let warp = match definition.interpolation {
+        Interpolation::Filter(filter) => Warp::new(map).sampler(sampler.filter(filter)),
+        Interpolation::Spline(order) => Warp::new(map).sampler(sampler).spline(order),
+    };
+    let warp = match definition.fill {
+        Some(fill) => warp.fill(fill),
+        None => warp.no_fill(),
+    };
+    Ok(if definition.has_alpha { warp.straight_alpha() } else { warp })
+}
+
+/// The most by which storing moves a value.
+pub(super) fn store_error(ty: DataType, value: f64) -> f64 {
+    match ty {
+        DataType::F16 => value.abs() * 2f64.powi(-11),
+        DataType::BF16 => value.abs() * (2f64.powi(-8) + 2f64.powi(-24)),
+        DataType::F32 => value.abs() * 2f64.powi(-24),
+        DataType::F64 => 0.0,
+        _ => 0.5,
+    }
+}
+
+/// Skips the case if the device refuses for want of `f64`.
+pub(super) fn unless_lacking_f64<T>(outcome: Result<T>) -> Result<T, Failure> {
+    outcome.map_err(|error| {
+        match error.kind() == ErrorKind::Unsupported && error.to_string().contains("f64") {
+            true => Failure::skip("this device has no f64"),
+            false => error.into(),
+        }
+    })
+}
+
 impl Trial {
     fn draw(rng: &mut Rng, theme: Theme) -> Self {
         let kind = match theme {
             Theme::Matrix | Theme::Field | Theme::Matrices | Theme::Resize => theme,
+            Theme::Displaced => Theme::Matrices,
             Theme::SlicedMap => choose(rng, &[Theme::Field, Theme::Matrices]),
             _ => choose(rng, &[Theme::Matrix, Theme::Field, Theme::Matrices, Theme::Resize]),
         };
@@ -119,13 +171,16 @@ impl Trial {
             _ => Points::Matrix(shapes.matrix(rng)),
         };
         let tile_bytes = (source.bytes.len() + destination.bytes.len()) / rng.usize(2..6);
-        let tiling = (rng.u8(..3) == 0).then(|| Tiling { bytes: tile_bytes, is_remote: rng.bool() });
+        let displacements = (theme == Theme::Displaced).then(|| shapes.displacements(rng, joins_channels));
+        let tiling = (displacements.is_none() && rng.u8(..3) == 0)
+            .then(|| Tiling { bytes: tile_bytes, is_remote: rng.bool() });
         let definition = Definition {
             source,
             destination,
             resampled,
             mapped: shapes.mapped.len(),
             points,
+            displacements,
             interpolation,
             address: [(); 3].map(|()| choose(rng, Address::ALL)),
             border,
@@ -135,32 +190,9 @@ impl Trial {
         Self { definition, magnitude, tiling }
     }
 
-    /// The warp, with its map's array on `holder`.
-    fn warp(&self, holder: &Device) -> Result<Warp> {
-        let definition = &self.definition;
-        let map = match &definition.points {
-            Points::Matrix(rows) => Map::rectangular(definition.mapped, &rows.concat())?,
-            Points::Projection(rows) => Map::from_rows(definition.mapped, &rows.concat())?,
-            Points::Resize => Map::resize(definition.mapped),
-            Points::Field(field) => Map::field(field.upload(holder)?.1),
-            Points::Matrices(matrices) => Map::matrices(matrices.upload(holder)?.1),
-            Points::Projections(matrices) => Map::projective_matrices(matrices.upload(holder)?.1),
-        };
-        let sampler = Sampler::linear().address_axes(definition.address).border_color(definition.border);
-        let warp = match definition.interpolation {
-            Interpolation::Filter(filter) => Warp::new(map).sampler(sampler.filter(filter)),
-            Interpolation::Spline(order) => Warp::new(map).sampler(sampler).spline(order),
-        };
-        let warp = match definition.fill {
-            Some(fill) => warp.fill(fill),
-            None => warp.no_fill(),
-        };
-        Ok(if definition.has_alpha { warp.straight_alpha() } else { warp })
-    }
-
     /// The bytes of the destination's allocation, after a warp between arrays on `holder`.
     fn run(&self, holder: &Device, tiles: Option<Tiles>) -> Result<Vec<u8>> {
-        let warp = self.warp(holder)?;
+        let warp = warp_of(&self.definition, holder)?;
         let (_, source) = self.definition.source.upload(holder)?;
         let (allocation, destination) = self.definition.destination.upload(holder)?;
         match tiles {
@@ -176,25 +208,14 @@ impl Trial {
         let blends_in_f64 = source.ty.needs_f64() || destination.ty.needs_f64();
         // The definition rounds too, as much as a blend in `f64`, and a coordinate of 40 loses five bits.
         let blend = if blends_in_f64 { 256.0 * f64::EPSILON } else { 16.0 * f64::from(f32::EPSILON) };
-        let store = match destination.ty {
-            DataType::F16 => expected.abs() * 2f64.powi(-11),
-            DataType::F32 => expected.abs() * 2f64.powi(-24),
-            DataType::F64 => 0.0,
-            _ => 0.5,
-        };
-        blend * self.magnitude * self.definition.gain() + store
+        blend * self.magnitude * self.definition.gain() + store_error(destination.ty, expected)
     }
 
     fn check(&self, context: &Context) -> Checked {
         let is_remote = self.tiling.is_some_and(|tiling| tiling.is_remote);
         let holder = if is_remote { &context.reference } else { &context.device };
         let tiles = self.tiling.map(|tiling| Tiles::new(&context.device).memory(tiling.bytes));
-        let bytes = match self.run(holder, tiles) {
-            Err(error) if error.kind() == ErrorKind::Unsupported && error.to_string().contains("f64") => {
-                return Err(Failure::skip("this device has no f64"));
-            }
-            outcome => outcome?,
-        };
+        let bytes = unless_lacking_f64(self.run(holder, tiles))?;
 
         let before = &self.definition.destination;
         let [least, most] = range_of(before.ty);

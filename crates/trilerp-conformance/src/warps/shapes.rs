@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use trilerp::ops::DataType;
 
+use super::definition::Displacements;
 use super::stored::{Freedom, Stored};
 
 /// What a case dwells on. All else is random.
@@ -19,6 +20,8 @@ pub(super) enum Theme {
     SlicedMap,
     /// More axes than a launch has.
     ManyAxes,
+    /// Matrices that take displaced indices.
+    Displaced,
 }
 
 pub(super) fn choose<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
@@ -55,6 +58,7 @@ impl Shapes {
         }
         let resampled = choose(rng, &[1, 2, 2, 3]);
         let mapped = if has_square_map || rng.u8(..4) > 0 { resampled } else { rng.usize(0..=3) };
+        let mapped = mapped.max(usize::from(theme == Theme::Displaced));
         let longest = [0, 41, 19, 7][resampled.max(mapped)];
         let mut untouched = vec![rng.usize(1..=5), choose(rng, &[1, 2, 3, 9]), rng.usize(1..=2)];
         untouched.truncate(rng.usize(0..=3));
@@ -120,6 +124,19 @@ impl Shapes {
         let mut field = self.map_array(rng, theme, &own, joins_channels, true);
         field.fill(|index| sixteenths(rng, -1.5, self.resampled[index[0]] as f64 + 0.5));
         field
+    }
+
+    /// They are small enough to keep a projective map's divisor near 1.
+    pub fn displacements(&self, rng: &mut Rng, joins_channels: bool) -> Displacements {
+        let spacing =
+            rng.bool().then(|| Vec::from_iter(self.mapped.iter().map(|_| sixteenths(rng, 1.0, 6.0))));
+        let mut own = [&[self.mapped.len()], &self.mapped[..]].concat();
+        for (side, spacing) in own[1..].iter_mut().zip(spacing.iter().flatten()) {
+            *side = ((*side - 1) as f64 / spacing).ceil().max(1.0) as usize + rng.usize(3..=4);
+        }
+        let mut vectors = self.map_array(rng, Theme::Displaced, &own, joins_channels, false);
+        vectors.fill(|_| sixteenths(rng, -2.0, 2.0));
+        Displacements { vectors, spacing }
     }
 
     /// An entry of the row by which a projective map divides. Its result is at least 1.

@@ -116,6 +116,7 @@ impl Stored {
             let value = value_at(&index);
             let bits = match self.ty {
                 DataType::F16 => f16::from_f64(value).to_bits().into(),
+                DataType::BF16 => half::bf16::from_f64(value).to_bits().into(),
                 DataType::F32 => (value as f32).to_bits().into(),
                 DataType::F64 => value.to_bits(),
                 _ => value as i64 as u64,

@@ -97,6 +97,17 @@ impl Device {
         matches!(self.driver().target().execution, trilerp_compiler::Execution::Vectors(_))
     }
 
+    pub(crate) fn pool(&self) -> &Arc<Pool> {
+        &self.0.pool
+    }
+
+    /// If this thread's work is being captured in a graph, which may run at any later time, keeps `used` for good.
+    pub(crate) fn keep_if_capturing(&self, used: &Arc<Allocation>) {
+        if self.driver().is_capturing() {
+            std::mem::forget(used.clone());
+        }
+    }
+
     pub(crate) fn driver(&self) -> &Arc<dyn Driver> {
         &self.0.driver
     }
@@ -115,7 +126,7 @@ impl Device {
             }
             Shape::Tiled { .. } => recording::note_other_work(),
         }
-        Ok(Arc::new(allocation))
+        Ok(Arc::new(allocation)).inspect(|allocation| self.keep_if_capturing(allocation))
     }
 
     pub(crate) fn driver_as<T: Driver>(&self) -> Option<&T> {

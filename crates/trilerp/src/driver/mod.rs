@@ -161,6 +161,19 @@ pub(crate) enum Backing {
 pub(crate) trait Driver: Any + Send + Sync {
     fn info(&self) -> &DeviceInfo;
     fn target(&self) -> &Target;
+    /// The threads that a CPU gives a launch.
+    fn threads(&self) -> usize {
+        1
+    }
+
+    /// Whether this thread's work is being captured in a graph, and not run.
+    fn is_capturing(&self) -> bool {
+        false
+    }
+    /// Has what `work` starts run, and end, even during a capture.
+    fn outside_capture(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<()> {
+        work()
+    }
 
     /// New memory. Linear memory is zeroed, and aligned for the texture unit.
     fn allocate(&self, shape: Shape) -> Result<u64>;

@@ -76,6 +76,20 @@ impl Device {
         unsafe { self.cuda_runtime()?.on_stream(stream, work) }
     }
 
+    /// Takes the scratch memory of what `work` starts from this thread from `lender`, which gives the address of so
+    /// many bytes, and their owner. That is dropped as soon as the last launch that uses them has been started.
+    ///
+    /// # Safety
+    /// The memory must be this device's, aligned to 512 bytes, and reused only in order with its stream.
+    #[doc(hidden)]
+    pub unsafe fn with_cuda_scratch<T>(
+        &self,
+        lender: impl Fn(u64) -> Result<(u64, Box<dyn Send + Sync>)> + 'static,
+        work: impl FnOnce() -> T,
+    ) -> T {
+        crate::scratch::lending(self, std::rc::Rc::new(lender), work)
+    }
+
     /// The caller's device memory as a buffer of `len` elements, with no copy.
     /// `owner` is dropped once the buffer, its views and the work that uses them are all gone.
     ///

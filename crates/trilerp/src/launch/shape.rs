@@ -62,6 +62,11 @@ impl LaunchBuilder {
         self.adjust(|launch| launch.tuning.skips_staging = !may_stage)
     }
 
+    /// See [`Tuning::has_disjoint_slices`](trilerp_compiler::Tuning::has_disjoint_slices).
+    pub(crate) fn with_disjoint_slices(self, are_disjoint: bool) -> Self {
+        self.adjust(|launch| launch.tuning.has_disjoint_slices = are_disjoint)
+    }
+
     /// See [`Tuning::iterations`](trilerp_compiler::Tuning::iterations).
     pub(crate) fn iterating(self, iterations: u32) -> Self {
         self.adjust(|launch| launch.tuning.iterations = Some(iterations))

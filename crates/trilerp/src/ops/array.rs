@@ -41,7 +41,7 @@ pub struct Array {
 }
 
 /// The strides of numbers with no gaps, whose axes lie in `order`, the fastest first.
-fn packed_strides(shape: &[usize], order: &[usize]) -> Vec<isize> {
+pub(super) fn packed_strides(shape: &[usize], order: &[usize]) -> Vec<isize> {
     let mut strides = vec![0; shape.len()];
     let packed = footprint::packed_strides(1, order.iter().map(|&axis| shape[axis] as u64));
     order.iter().zip(packed).for_each(|(&axis, stride)| strides[axis] = stride as isize);
@@ -89,7 +89,7 @@ impl Array {
 
     /// New memory whose contents are left from earlier use.
     pub(super) fn scratch(device: &Device, ty: DataType, shape: Vec<usize>, order: &[usize]) -> Result<Self> {
-        let bytes = Bytes::new(device, product(shape.iter().copied()).saturating_mul(ty.bytes()) as u64)?;
+        let bytes = Bytes::scratch(device, product(shape.iter().copied()).saturating_mul(ty.bytes()) as u64)?;
         Ok(Self { bytes, ty, strides: packed_strides(&shape, order), shape, offset: 0 })
     }
 
@@ -178,6 +178,16 @@ impl Array {
             strides: axes.iter().map(|&axis| self.strides.get(axis).copied().unwrap_or(0)).collect(),
             ..*self
         }
+    }
+
+    /// The array with a new axis of one element before `axis`, and with as many at its end as make `rank`.
+    pub(super) fn with_new_axis(&self, axis: usize, rank: usize) -> Self {
+        self.with_axes(&Vec::from_iter((0..axis).chain([usize::MAX]).chain(axis..rank - 1)))
+    }
+
+    /// The array with axes of one element at its end, as many as make `rank`.
+    pub(super) fn with_rank(&self, rank: usize) -> Self {
+        self.with_axes(&Vec::from_iter(0..rank))
     }
 
     /// Its axes as they lie in memory, the fastest first.

@@ -27,13 +27,15 @@ pub enum DataType {
     F16,
     F32,
     F64,
+    /// bfloat16: the upper half of an `f32`.
+    BF16,
 }
 
 use DataType::*;
 
 impl DataType {
     /// Every type.
-    pub const ALL: &[Self] = &[U8, I8, U16, I16, U32, I32, U64, I64, F16, F32, F64];
+    pub const ALL: &[Self] = &[U8, I8, U16, I16, U32, I32, U64, I64, F16, F32, F64, BF16];
 
     /// NumPy's word for its kind, its size in bytes, and what it is in a texel.
     fn facts(self) -> (&'static str, usize, Option<Component>) {
@@ -47,6 +49,7 @@ impl DataType {
             U64 => ("uint", 8, None),
             I64 => ("int", 8, None),
             F16 => ("float", 2, Some(Component::F16)),
+            BF16 => ("bfloat", 2, Some(Component::BF16)),
             F32 => ("float", 4, Some(Component::F32)),
             F64 => ("float", 8, Some(Component::F64)),
         }
@@ -70,7 +73,7 @@ impl DataType {
 
     /// Whether it is a floating-point type.
     pub fn is_float(self) -> bool {
-        matches!(self, F16 | F32 | F64)
+        matches!(self, F16 | BF16 | F32 | F64)
     }
 
     /// Whether it is a signed integer type.
@@ -114,6 +117,7 @@ impl DataType {
             U64 => read::<u64>(bytes) as f64,
             I64 => read::<i64>(bytes) as f64,
             F16 => read::<f16>(bytes).into(),
+            BF16 => read::<half::bf16>(bytes).into(),
             F32 => read::<f32>(bytes).into(),
             F64 => read::<f64>(bytes),
         }

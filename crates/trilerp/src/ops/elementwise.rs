@@ -7,11 +7,12 @@ use super::{Array, DataType, Started};
 use crate::buffer::Bytes;
 use crate::footprint::Axis;
 use crate::{
-    Component, Format, Kernel, LaunchBuilder, Path, Precision, Reading, Result, Sampler, Size, Texture, View,
+    Component, Error, Format, Kernel, LaunchBuilder, Path, Precision, Reading, Result, Sampler, Size,
+    Texture, View,
 };
 
 /// A kernel's grid has all item axes but the last, which is the filter axis.
-const GRID_AXES: usize = ITEM_AXES - 1;
+pub(super) const GRID_AXES: usize = ITEM_AXES - 1;
 /// The most columns of a matrix whose axes are sure to fit the grid, whichever its first two are.
 pub(super) const MAX_COLUMNS: usize = GRID_AXES - 2;
 /// A shorter axis leaves lanes of a CPU's widest vector idle, and a GPU's loads much less than a cache line.
@@ -35,6 +36,11 @@ pub(super) struct GridAxis {
     pub source: i64,
     pub destination: i64,
     pub map: i64,
+    pub displacements: i64,
+    pub gradient: i64,
+    /// These two count the sums and the scales of sums.wgsl.
+    pub sums: i64,
+    pub scales: i64,
     /// The column of a matrix that weighs its index, if one does.
     pub column: Option<usize>,
 }
@@ -42,7 +48,9 @@ pub(super) struct GridAxis {
 impl GridAxis {
     /// Whether each operand steps along `next` as if this axis went on.
     fn is_continued_by(&self, next: &Self) -> bool {
-        let strides = |axis: &Self| [axis.source, axis.destination, axis.map].map(i128::from);
+        let strides = |&Self { source, destination, map, displacements, gradient, sums, scales, .. }| {
+            [source, destination, map, displacements, gradient, sums, scales].map(i128::from)
+        };
         self.column.is_none()
             && next.column.is_none()
             && strides(self).map(|stride| stride * self.count as i128) == strides(next)
@@ -56,6 +64,8 @@ pub(super) struct Grid {
     axes: Vec<GridAxis>,
     /// Those past the kernel's limit. Each of their indices takes a launch.
     host_axes: Vec<GridAxis>,
+    /// The first of the kernel's axes that share z.
+    z_axis: usize,
 }
 
 impl Grid {
@@ -76,7 +86,29 @@ impl Grid {
         {
             host_axes.push(axes.remove(last));
         }
-        Self { axes, host_axes }
+        Self { axes, host_axes, z_axis: 2 }
+    }
+
+    /// Leaves z to the axes that no matrix weighs, which must come last.
+    pub fn with_items_in_z(self) -> Self {
+        Self {
+            z_axis: self
+                .axes
+                .iter()
+                .rposition(|axis| axis.column.is_some())
+                .map_or(2, |last| 2.max(last + 1)),
+            ..self
+        }
+    }
+
+    /// The strides of something that the kernel indexes itself. The host's axes could not move it.
+    pub fn strides(&self, stride: Stride) -> Result<[i64; GRID_AXES]> {
+        match self.host_axes.is_empty() {
+            true => Ok(std::array::from_fn(|position| self.axes.get(position).map_or(0, stride))),
+            false => Err(Error::unsupported(format!(
+                "a gradient takes arrays of up to {GRID_AXES} axes, unless they lie evenly in memory: copy them first"
+            ))),
+        }
     }
 
     /// `COLUMN_AXES`, in columns.wgsl.
@@ -87,7 +119,8 @@ impl Grid {
 
     /// The invocations along x, y and z.
     pub fn size(&self) -> [usize; 3] {
-        [self.axes[0].count, self.axes[1].count, product(self.axes[2..].iter().map(|axis| axis.count))]
+        let (rows, slices) = self.axes[1..].split_at(self.z_axis - 1);
+        [&self.axes[..1], rows, slices].map(|axes| product(axes.iter().map(|axis| axis.count)))
     }
 
     /// How many items of a map's array one launch reaches.
@@ -96,7 +129,7 @@ impl Grid {
     }
 
     /// A bit for each of the kernel's axes along which an operand's items differ.
-    fn mask(&self, stride: Stride) -> u32 {
+    pub fn mask(&self, stride: Stride) -> u32 {
         self.axes.iter().enumerate().map(|(position, axis)| u32::from(stride(axis) != 0) << position).sum()
     }
 
@@ -112,9 +145,10 @@ impl Grid {
 }
 
 /// Picks one operand's stride.
-type Stride = fn(&GridAxis) -> i64;
+pub(super) type Stride = fn(&GridAxis) -> i64;
 
 /// An array as a kernel sees it: a batch of textures.
+#[derive(Clone)]
 pub(super) struct Operand {
     bytes: Bytes,
     /// One item, wherever it starts.
@@ -172,6 +206,21 @@ impl Operand {
         self.filter_axis = Axis { stride, count: count as u64 };
     }
 
+    /// Binds it as the texture `name`, which the kernel only reads, by plain loads. `axes` is its mask's override.
+    pub fn bind_to(
+        &self,
+        launch: LaunchBuilder,
+        [name, axes]: [&str; 2],
+        (grid, number): (&Grid, usize),
+        stride: Stride,
+    ) -> Result<LaunchBuilder> {
+        Ok(launch
+            .set(axes, grid.mask(stride))
+            .bind(name, &self.batch(grid, number, stride)?)
+            .sample_flags(name, self.flags | SampleFlags::STAYS_INSIDE)
+            .force_path(name, Path::Software))
+    }
+
     /// The batch that one launch reaches. Making its view proves that every item lies in the buffer.
     fn batch(&self, grid: &Grid, launch: usize, stride: Stride) -> Result<Texture> {
         let mut items = vec![Axis::SINGLE; ITEM_AXES];
@@ -193,9 +242,16 @@ pub(super) struct Elementwise {
     pub destination: Operand,
     /// The array of a field or of matrices.
     pub map: Option<Operand>,
+    /// Those that go with matrices.
+    pub displacements: Option<Operand>,
 }
 
 impl Elementwise {
+    /// One with no map, which reads single texels.
+    pub fn plain(grid: Grid, source: Operand, destination: Operand) -> Self {
+        Self { grid, source, sampler: Sampler::nearest(), destination, map: None, displacements: None }
+    }
+
     /// Starts it. `configure` supplies what the kernel declares beyond elementwise.wgsl.
     pub fn run(
         &self,
@@ -222,12 +278,14 @@ impl Elementwise {
             .device()
             .launch(kernel, size)
             .set("RANK", grid.axes.len())
-            .set("ROWS", if counts[1] > 1 { ROWS } else { 1 })
+            .set("Z_AXIS", grid.z_axis)
+            .set("ROWS", if grid.size()[1] > 1 { ROWS } else { 1 })
             .set("counts", counts)
             .set("SOURCE_AXES", grid.mask(|axis| axis.source))
             .bind("source", &self.source.batch(grid, number, |axis| axis.source)?)
             .sample_flags("source", self.source.flags)
             .bind("its_sampler", self.sampler)
+            .bind("fetch", Sampler::nearest())
             .set("DESTINATION_AXES", grid.mask(|axis| axis.destination))
             .bind("destination", &destination)
             .sample_flags("destination", self.destination.flags);
@@ -236,12 +294,11 @@ impl Elementwise {
             launch = launch.force_path("source", Path::Software);
         }
         if let Some(map) = &self.map {
-            launch = launch
-                .set("MAP_AXES", grid.mask(|axis| axis.map))
-                .bind("map", &map.batch(grid, number, |axis| axis.map)?)
-                .sample_flags("map", map.flags | SampleFlags::STAYS_INSIDE)
-                .force_path("map", Path::Software)
-                .bind("fetch", Sampler::nearest());
+            launch = map.bind_to(launch, ["map", "MAP_AXES"], (grid, number), |axis| axis.map)?;
+        }
+        if let Some(displacements) = &self.displacements {
+            let names = ["displacements", "DISPLACEMENT_AXES"];
+            launch = displacements.bind_to(launch, names, (grid, number), |axis| axis.displacements)?;
         }
         Ok(launch)
     }
@@ -259,7 +316,10 @@ mod tests {
     fn packed_axes_merge_unless_a_matrix_weighs_one() {
         let column = GridAxis { column: Some(0), ..axis(2, 120) };
         let grid = Grid::new([axis(2, 1), axis(3, 2), axis(4, 6), axis(1, 0), axis(5, 24), column]);
-        assert_eq!(grid, Grid { axes: vec![axis(2, 1), axis(3, 2), axis(20, 6), column], host_axes: vec![] });
+        assert_eq!(
+            grid,
+            Grid { axes: vec![axis(2, 1), axis(3, 2), axis(20, 6), column], host_axes: vec![], z_axis: 2 }
+        );
         assert_eq!(grid.column_axes(), 3);
     }
 

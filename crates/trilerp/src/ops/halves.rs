@@ -44,12 +44,7 @@ impl Job {
         let border = self.halves_of(self.settings.sampler.border()[channel]);
         job.settings.sampler = job.settings.sampler.border_color(border);
 
-        let mut map = map.clone();
-        match &mut map {
-            Kind::Field(points) => *points = part(points, 1 + tile.len())?,
-            Kind::Matrices { matrices, .. } => *matrices = part(matrices, 2)?,
-            _ => {}
-        }
+        let map = map.with_arrays(tile.len(), part)?;
         job.resample(&map, tile, &in_halves(part(destination, tile.len())?, tile.len()))
     }
 

@@ -9,7 +9,7 @@ use super::line::Line;
 use super::map::{Kind, Matrix};
 use super::warp::{Domain, Settings};
 use super::warp_plan::WarpPlan;
-use super::{Array, DataType, Started};
+use super::{Array, DataType, Map, Started, Warp};
 use crate::{Address, Result, Sampler};
 
 #[derive(Clone)]
@@ -45,6 +45,23 @@ impl Job {
             settings: plan.settings,
             real: plan.real,
             keeps_constants: plan.keeps_constants,
+            is_premultiplied: false,
+            stays_inside: false,
+        }
+    }
+
+    /// One that only runs passes over all of `source`, with a border of zero.
+    pub fn for_passes(source: Array, real: DataType) -> Self {
+        Self {
+            lines: source.clamped_lines(),
+            starts: vec![0; source.shape.len()],
+            source,
+            resampled: 0,
+            whole_sides: Vec::new(),
+            channel_axis: None,
+            settings: Warp::new(Map::identity()).settings,
+            real,
+            keeps_constants: false,
             is_premultiplied: false,
             stays_inside: false,
         }
@@ -110,7 +127,7 @@ impl Job {
             ..GridAxis::default()
         }));
         let sampler = Sampler::nearest().address(address).border_color(self.border());
-        Elementwise { grid, source, sampler, destination, map: None }
+        Elementwise { sampler, ..Elementwise::plain(grid, source, destination) }
     }
 
     /// Samples the source. `tile` says which part of the whole the destination's mapped axes are.

@@ -1,5 +1,6 @@
 //! Where a warp's points come from.
 
+use super::displacements::Displacements;
 use super::{Affine, Array};
 use crate::{Error, Result};
 
@@ -40,7 +41,7 @@ pub(super) enum Kind {
     Matrix(Matrix),
     Resize(usize),
     Field(Array),
-    Matrices { matrices: Array, are_projective: bool },
+    Matrices { matrices: Array, are_projective: bool, displacements: Option<Displacements> },
 }
 
 #[derive(Clone, Debug, Default)]
@@ -175,13 +176,13 @@ impl Map {
     /// An affine map for each item. The first axis holds an offset and then the weights of x, y and z, and the
     /// second the rows. The others are the untouched axes, as in a [`field`](Self::field).
     pub fn matrices(matrices: Array) -> Self {
-        Self(Kind::Matrices { matrices, are_projective: false })
+        Self(Kind::Matrices { matrices, are_projective: false, displacements: None })
     }
 
     /// A projective map for each item. It is as [`matrices`](Self::matrices), with one more row before the others,
     /// by whose result each point is divided. Where that is zero, the point is infinite or NaN.
     pub fn projective_matrices(matrices: Array) -> Self {
-        Self(Kind::Matrices { matrices, are_projective: true })
+        Self(Kind::Matrices { matrices, are_projective: true, displacements: None })
     }
 }
 
@@ -194,13 +195,41 @@ impl From<Affine> for Map {
 }
 
 impl Kind {
-    pub fn array_mut(&mut self) -> Option<&mut Array> {
+    /// How many axes of its [array](Self::array) come before the untouched ones, where so many axes are mapped.
+    pub fn own_axes(&self, mapped: usize) -> usize {
+        if let Self::Field(_) = self { 1 + mapped } else { 2 }
+    }
+
+    /// Its array and its displacements, each with the number of its first untouched axis.
+    pub fn arrays(&self, mapped: usize) -> impl Iterator<Item = (&Array, usize)> + Clone {
+        let displacements = self.displacements().map(|displacements| (&displacements.array, 1 + mapped));
+        self.array().map(|array| (array, self.own_axes(mapped))).into_iter().chain(displacements)
+    }
+
+    /// The same map, with what `change` makes of each of those.
+    pub fn with_arrays(
+        &self,
+        mapped: usize,
+        change: impl Fn(&Array, usize) -> Result<Array>,
+    ) -> Result<Self> {
+        let mut map = self.clone();
+        if let Self::Field(array) | Self::Matrices { matrices: array, .. } = &mut map {
+            *array = change(array, self.own_axes(mapped))?;
+        }
+        if let Self::Matrices { displacements: Some(displacements), .. } = &mut map {
+            displacements.array = change(&displacements.array, 1 + mapped)?;
+        }
+        Ok(map)
+    }
+
+    pub fn displacements(&self) -> Option<&Displacements> {
         match self {
-            Self::Field(array) | Self::Matrices { matrices: array, .. } => Some(array),
+            Self::Matrices { displacements, .. } => displacements.as_ref(),
             _ => None,
         }
     }
 
+    /// Its field or its matrices.
     pub fn array(&self) -> Option<&Array> {
         match self {
             Self::Field(array) | Self::Matrices { matrices: array, .. } => Some(array),

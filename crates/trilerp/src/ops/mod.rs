@@ -15,17 +15,21 @@
 //! # Ok::<(), trilerp::Error>(())
 //! ```
 
+mod adjoint;
 mod affine;
 mod array;
 mod data_type;
+mod displacements;
 mod edge;
 mod elementwise;
 mod fixed;
 mod gather;
+mod grid;
 mod halves;
 mod job;
 mod line;
 mod map;
+mod map_launch;
 mod pattern;
 mod points;
 mod resample;
@@ -41,6 +45,7 @@ mod warp;
 mod warp_axes;
 mod warp_plan;
 
+pub use adjoint::{Adjoint, spline_filter_adjoint};
 pub use affine::Affine;
 pub use array::Array;
 pub use data_type::DataType;
@@ -51,7 +56,7 @@ pub use spline::spline_filter;
 pub use tiles::{Part, Tiles};
 pub use warp::{Rounding, Warp};
 #[doc(hidden)]
-pub use {pattern::Pattern, pattern::WarpCall, points::MatrixUniforms};
+pub use {grid::GridUnits, pattern::Pattern, pattern::WarpCall, points::MatrixUniforms};
 
 use crate::{Event, Explanation, LaunchBuilder, Result};
 

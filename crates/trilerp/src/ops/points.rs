@@ -4,6 +4,7 @@ use std::array;
 use std::ops::Range;
 
 use bytemuck::bytes_of;
+use trilerp_compiler::SampleFlags;
 
 use super::DataType;
 use super::elementwise::MAX_COLUMNS;
@@ -22,7 +23,7 @@ pub(super) fn for_each_column<T: Default>(entry: impl Fn(usize) -> Option<T>) ->
 }
 
 impl Job {
-    fn for_each_axis<T: Default>(&self, value: impl Fn(usize) -> T) -> [T; 3] {
+    pub(super) fn for_each_axis<T: Default>(&self, value: impl Fn(usize) -> T) -> [T; 3] {
         array::from_fn(|axis| if axis < self.resampled { value(axis) } else { T::default() })
     }
 
@@ -60,6 +61,7 @@ impl Job {
         let settings = &self.settings;
         let is_continuous = !settings.is_nearest() && !settings.is_bounded();
         let address = self.lines[0].address;
+        let derivative = SampleFlags::derivative(settings.derivative);
         let mirrors_ties = settings.is_scipy
             && settings.is_nearest()
             && matches!(address, Address::MirrorRepeat | Address::Mirror101);
@@ -75,6 +77,7 @@ impl Job {
             .set("ENDS_EARLY", self.ends_early())
             .set("IGNORES_TIES", is_continuous && self.has_narrow_integers(result))
             .set("IS_PART", self.starts[..self.resampled].iter().any(|&start| start != 0))
+            .set("DERIVATIVE", derivative.bits() >> SampleFlags::DERIVATIVE.bits().trailing_zeros())
             .set("frame", self.frame())
             .set("limits", self.limits())
     }

@@ -5,15 +5,15 @@ use std::ops::Range;
 
 use trilerp_compiler::SampleFlags;
 
+use super::array::product;
 use super::elementwise::{Elementwise, MAX_COLUMNS, Operand};
-use super::fixed::FixedMatrix;
 use super::job::Job;
 use super::map::Kind;
+use super::map_launch::MapLaunch;
 use super::warp::Domain;
 use super::warp_axes::{Axes, CHANNELS};
 use super::{Array, DataType, Rounding, Started};
-use crate::buffer::Bytes;
-use crate::{Address, Buffer, LaunchBuilder, Precision, Result, Sampler, built_in};
+use crate::{Address, LaunchBuilder, Precision, Result, Sampler, built_in};
 
 /// The threads in a GPU's block, for a narrow filter.
 const GPU_THREADS: u32 = 128;
@@ -43,12 +43,13 @@ impl Job {
             let grouped = |array: &Array, axis| {
                 Ok::<_, crate::Error>(array.slice(axis, planes.clone())?.grouped(axis, size))
             };
-            let job =
-                Self { source: grouped(&self.source, self.resampled + axis - tile.len())?, ..self.clone() };
-            let mut map = axes.map.clone();
-            if let Some((array, axis)) = map.array_mut().zip(axes.in_map(axis)) {
-                *array = array.broadcast(axis, 1).grouped(axis, 1);
-            }
+            let source_axis = self.resampled + axis - tile.len();
+            let mut job = Self { source: grouped(&self.source, source_axis)?, ..self.clone() };
+            job.interleave_for_scattered_points(axes.map, product(tile.iter().map(Range::len)), source_axis)?;
+            let map = axes.map.with_arrays(tile.len(), |array, first| {
+                let axis = first + axis - tile.len();
+                Ok(array.broadcast(axis, 1).grouped(axis, 1))
+            })?;
             let destination = &grouped(axes.destination, axis)?;
             let elementwise = Axes { job: &job, map: &map, destination, ..*axes }.elementwise(Some(axis))?;
             job.launch(&elementwise, &map, tile, destination)
@@ -61,6 +62,37 @@ impl Job {
         run(0..in_whole_groups)
     }
 
+    /// Whether a field has so many points for each texel that they may well be scattered, as a neural field's are,
+    /// and that a copy of the source costs little beside them. A GPU then gains by texels of several channels.
+    pub(super) fn has_many_points(&self, map: &Kind, points: usize) -> bool {
+        const LEAST_POINTS_PER_TEXEL: usize = 8;
+        let texels = product(self.source.shape[..self.resampled].iter().copied());
+        self.source.device().info().is_gpu
+            && matches!(map, Kind::Field(_))
+            && points / LEAST_POINTS_PER_TEXEL >= texels
+    }
+
+    /// Where that gains, copies the source so that its groups along `axis` lie side by side.
+    pub(super) fn interleave_for_scattered_points(
+        &mut self,
+        map: &Kind,
+        points: usize,
+        axis: usize,
+    ) -> Result<()> {
+        let source = &self.source;
+        let is_planar =
+            source.shape[axis] == CHANNELS && source.shape[axis + 1] > 1 && source.strides[axis] != 1;
+        if is_planar && self.has_many_points(map, points) {
+            let order = Vec::from_iter(
+                [axis].into_iter().chain((0..source.shape.len()).filter(|&other| other != axis)),
+            );
+            let copy = Array::scratch(source.device(), source.ty, source.shape.clone(), &order)?;
+            copy.copy_from(source)?;
+            self.source = copy;
+        }
+        Ok(())
+    }
+
     fn launch(
         &self,
         elementwise: &Elementwise,
@@ -68,30 +100,12 @@ impl Job {
         tile: &[Range<usize>],
         destination: &Array,
     ) -> Result<Started> {
-        let configure = |launch: LaunchBuilder| {
-            let launch = self.set_cell_rules(self.schedule(launch, elementwise, map), destination.ty);
-            self.set_result_rules(launch, destination.ty)
-                .set("HAS_IMAGES", elementwise.destination.has_images)
-        };
-        let column_axes = elementwise.grid.column_axes();
-        match map {
-            Kind::Field(points) => {
-                let is_f32 = !points.ty.needs_f64() && self.real == DataType::F32;
-                let kernel = built_in::WARP_BY_FIELD.blending_in(self.real).kernel("main")?;
-                elementwise.run(&kernel, |launch| configure(launch).set("IS_F32", is_f32))
-            }
-            Kind::Matrix(matrix) => {
-                let kernel = built_in::WARP_BY_MATRIX.blending_in(self.real).kernel("main")?;
-                elementwise
-                    .run(&kernel, |launch| self.set_matrix(configure(launch), matrix, tile, column_axes))
-            }
-            _ => {
-                let are_projective = matches!(map, Kind::Matrices { are_projective: true, .. });
-                self.launch_with_matrices(elementwise, destination, |launch| {
-                    self.set_columns(configure(launch), tile, column_axes, are_projective)
-                })
-            }
-        }
+        let launch = MapLaunch { job: self, elementwise, map, tile, result: destination.ty };
+        launch.run(&built_in::WARP, "main", elementwise.grid.size(), |launch, _| {
+            Ok(self
+                .set_result_rules(self.schedule(launch, elementwise, map), destination.ty)
+                .set("HAS_IMAGES", elementwise.destination.has_images))
+        })
     }
 
     /// Makes the choices that change only the speed.
@@ -122,31 +136,6 @@ impl Job {
         (16 / words).clamp(1, if self.resampled < 3 { 4 } else { 2 }).next_power_of_two() as u32
     }
 
-    /// For a blend in `f32`, a short launch first puts each item's matrix in fixed point.
-    fn launch_with_matrices(
-        &self,
-        elementwise: &Elementwise,
-        destination: &Array,
-        configure: impl Fn(LaunchBuilder) -> LaunchBuilder,
-    ) -> Result<Started> {
-        let module = built_in::WARP_BY_MATRICES.blending_in(self.real);
-        let count = elementwise.grid.map_items();
-        let bytes =
-            Bytes::new(destination.device(), (count as u64).saturating_mul(size_of::<FixedMatrix>() as u64))?;
-        let fixed = Buffer::<u8>::new(bytes)?;
-        let sides = super::points::for_each_column(|column| self.whole_sides.get(column).copied());
-        let configure = |launch| configure(launch).bind("fixed_matrices", &fixed);
-        let (fix, main) = (module.kernel("fix")?, module.kernel("main")?);
-        elementwise.run_each(|number| {
-            if self.real == DataType::F32 {
-                configure(elementwise.launch(&fix, number, [count, 1, 1])?)
-                    .set("whole_sides", sides)
-                    .run()?;
-            }
-            Ok(configure(elementwise.launch(&main, number, elementwise.grid.size())?))
-        })
-    }
-
     /// Whether a point on the last centre counts as the end of the cell before it, so that two taps never pass an edge.
     pub(super) fn ends_early(&self) -> bool {
         matches!(self.settings.domain, Domain::Centres | Domain::WrappedCentres)
@@ -164,7 +153,8 @@ impl Job {
         source.flags.set(SampleFlags::SKIPS_ZEROS, !self.settings.is_scipy && self.source.ty.is_float());
         source.flags.set(SampleFlags::KEEPS_CONSTANTS, self.keeps_constants && !self.settings.is_nearest());
         let is_f32_spline = self.settings.spline.is_some() && self.real == DataType::F32;
-        source.flags.set(SampleFlags::SUMS_DIFFERENCES, is_f32_spline);
+        source.flags.set(SampleFlags::SUMS_DIFFERENCES, is_f32_spline && !self.settings.is_derivative());
+        source.flags |= SampleFlags::derivative(self.settings.derivative);
         Ok(source)
     }
 
@@ -173,8 +163,10 @@ impl Job {
             true => self.lines[axis].address,
             false => Address::Clamp,
         });
-        let hardware_may_blend =
-            !self.settings.has_alpha && !self.taps_stay_inside() && self.real == DataType::F32;
+        let hardware_may_blend = !self.settings.has_alpha
+            && !self.settings.is_derivative()
+            && !self.taps_stay_inside()
+            && self.real == DataType::F32;
         let precision =
             if hardware_may_blend { self.settings.sampler.state().precision } else { Precision::Exact };
         Sampler::new(self.settings.filter())

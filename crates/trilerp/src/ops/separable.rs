@@ -100,7 +100,7 @@ impl Separable<'_> {
                 ..whole
             }
         }));
-        Ok(Elementwise { grid, source, sampler: axes.job.sampler(), destination, map: None })
+        Ok(Elementwise { sampler: axes.job.sampler(), ..Elementwise::plain(grid, source, destination) })
     }
 
     /// Fills the destination, whose mapped axes are `tile` of the whole.
@@ -110,7 +110,7 @@ impl Separable<'_> {
             array::from_fn(|row| self.columns.get(row).map_or(0, |&column| tile[column].len()));
         let entries = sides.iter().sum::<usize>() as u64;
         let table =
-            |bytes: usize| Buffer::<u8>::new(Bytes::new(destination.device(), entries * bytes as u64)?);
+            |bytes: usize| Buffer::<u8>::new(Bytes::scratch(destination.device(), entries * bytes as u64)?);
         let (texels, fractions) = (table(size_of::<i32>())?, table(job.real.bytes())?);
         let with_table = |launch: LaunchBuilder| {
             launch

@@ -13,7 +13,7 @@ impl Kind {
     pub(super) fn tabulate(&self, tile: &[Range<usize>], device: &Device) -> Result<Array> {
         let (matrices, items) = match self {
             Self::Matrix(matrix) => (vec![matrix.clone()], &[][..]),
-            Self::Matrices { matrices, are_projective } => {
+            Self::Matrices { matrices, are_projective, .. } => {
                 (download(matrices, *are_projective)?, &matrices.shape[2..])
             }
             _ => return Err(Error::internal("a fault in trilerp: a map with no matrix was tabulated")),

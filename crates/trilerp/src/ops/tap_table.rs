@@ -21,6 +21,8 @@ pub(super) struct Shrink {
     factor: f64,
     offset: f64,
     filter: Filter,
+    /// Whether each element's weights are divided by their sum.
+    is_mean: bool,
 }
 
 impl Shrink {
@@ -30,7 +32,13 @@ impl Shrink {
             factor,
             offset,
             filter: settings.spline.map_or(settings.sampler.state().filter, |_| Filter::CatmullRom),
+            is_mean: true,
         }
+    }
+
+    /// The adjoint of sampling a control grid along one axis. See displacements.wgsl.
+    pub fn onto_control_points(spacing: f64) -> Self {
+        Self { factor: spacing, offset: -spacing, filter: Filter::BSpline, is_mean: false }
     }
 
     fn reach(self) -> f64 {
@@ -98,7 +106,7 @@ impl TableKey {
                 .filter(|(_, tap)| line.is_periodic() || line.whole().contains(tap));
             let shares =
                 Vec::from_iter(taps.clone().map(|(_, tap)| curve((tap as f64 - centre) / shrink.factor)));
-            let sum: f64 = shares.iter().sum();
+            let sum: f64 = if shrink.is_mean { shares.iter().sum() } else { 1.0 };
             for ((number, tap), share) in taps.zip(shares) {
                 table.indices[number * count + element] = index_of(tap);
                 table.weights[number * count + element] = share / sum;

@@ -33,6 +33,15 @@ impl Tile {
 }
 
 impl WarpPlan {
+    fn check_suits_tiles(&self) -> Result<()> {
+        match self.map.displacements().is_some() || self.settings.grid.is_some() {
+            true => {
+                Err(Error::unsupported("a map with displacements is not cut into tiles: use `Warp::run`"))
+            }
+            false => Ok(()),
+        }
+    }
+
     /// The part of the map's array, if it has one, that `region` uses.
     fn map_part(&self, region: &IndexBox) -> Result<Option<Array>> {
         let is_field = matches!(self.map, Kind::Field(_));
@@ -102,7 +111,7 @@ impl WarpPlan {
         let map = match (&self.map, self.map_part(&tile.region)?.map(moved).transpose()?) {
             (Kind::Field(_), Some(points)) => Kind::Field(points),
             (&Kind::Matrices { are_projective, .. }, Some(matrices)) => {
-                Kind::Matrices { matrices, are_projective }
+                Kind::Matrices { matrices, are_projective, displacements: None }
             }
             (matrix, _) => matrix.clone(),
         };
@@ -158,6 +167,7 @@ impl Tiles {
         let _float_mode = crate::DefaultFloatMode::enter();
         let _operation = crate::cancellation::Operation::begin();
         let plan = WarpPlan::new(warp, &source.shape, source.ty, &destination.shape, destination.ty)?;
+        plan.check_suits_tiles()?;
         let device = &self.device;
         let total = product(destination.shape.iter().copied());
         if total == 0 {
@@ -318,6 +328,7 @@ impl Warp {
     ) -> Result<Part> {
         let _float_mode = crate::DefaultFloatMode::enter();
         let plan = WarpPlan::new(self, source.0, source.1, destination.0, destination.1)?;
+        plan.check_suits_tiles()?;
         let shape = destination.0;
         let fits = region.len() == shape.len()
             && region.iter().zip(shape).all(|(range, &side)| !range.is_empty() && range.end <= side);

@@ -5,6 +5,7 @@ use std::time::Duration;
 use trilerp_compiler::FilterCurve;
 
 use super::array::product;
+use super::grid::GridRule;
 use super::warp_plan::WarpPlan;
 use super::{Array, DataType, Map, Started, WarpCall};
 use crate::footprint::Verdict;
@@ -74,6 +75,10 @@ pub(super) struct Settings {
     pub is_scipy: bool,
     /// For each resampled axis, its [`edge::tolerance`](super::edge::tolerance). The plan sets it.
     pub edge_tolerance: [f64; 3],
+    /// How a field's values become index coordinates, if they are not.
+    pub grid: Option<GridRule>,
+    /// How often the result is differentiated by each of a field's coordinates.
+    pub derivative: [u8; 3],
     /// For tests: whether a map along the axes takes the separable path, whatever its size.
     pub is_separable: Option<bool>,
 }
@@ -118,6 +123,10 @@ impl Settings {
             || self.is_scipy && self.sampler.state().address[0] == Address::Border && !self.is_nearest()
     }
 
+    pub fn is_derivative(&self) -> bool {
+        self.derivative != [0; 3]
+    }
+
     pub fn make_nearest(&mut self) {
         self.sampler = self.sampler.filter(Filter::Nearest);
         self.spline = None;
@@ -137,6 +146,8 @@ impl Warp {
             rounding: Rounding::HalfToEven,
             is_scipy: false,
             edge_tolerance: [0.0; 3],
+            grid: None,
+            derivative: [0; 3],
             is_separable: None,
         };
         Self { map: map.into(), settings }
@@ -198,6 +209,13 @@ impl Warp {
         self
     }
 
+    /// Gives in place of each value its derivative of these orders by its point's coordinates, which are a field's.
+    #[doc(hidden)]
+    pub fn derivative(mut self, orders: [u8; 3]) -> Self {
+        self.settings.derivative = orders;
+        self
+    }
+
     pub(crate) fn separable(mut self, is_separable: bool) -> Self {
         self.settings.is_separable = Some(is_separable);
         self
@@ -224,8 +242,8 @@ impl Warp {
             source: (source.shape.clone(), source.ty),
             destination: (destination.shape.clone(), destination.ty),
         });
-        let inputs = || [source].into_iter().chain(self.map.0.array());
-        write_apart(inputs(), destination, |destination| plan.run_whole(source, destination))
+        let inputs = [source].into_iter().chain(self.map.0.arrays(plan.mapped).map(|(array, _)| array));
+        write_apart(inputs, destination, |destination| plan.run_whole(source, destination))
     }
 }
 

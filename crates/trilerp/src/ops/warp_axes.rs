@@ -3,6 +3,7 @@
 use trilerp_compiler::SampleFlags;
 
 use super::Array;
+use super::displacements::Displacements;
 use super::elementwise::{self, Elementwise, Grid, GridAxis, Operand};
 use super::job::Job;
 use super::map::Kind;
@@ -21,7 +22,7 @@ pub(super) struct Axes<'a> {
 }
 
 /// Whether offsets of 32 bits reach all of it.
-fn is_near(array: &Array) -> bool {
+pub(super) fn is_near(array: &Array) -> bool {
     array.footprint().span() <= i32::MAX as u64
 }
 
@@ -39,7 +40,7 @@ impl Axes<'_> {
 
     /// Whether the items along an untouched axis have the same points.
     fn shares_points(&self, axis: usize) -> bool {
-        self.map.array().zip(self.in_map(axis)).is_none_or(|(array, axis)| array.byte_stride(axis) == 0)
+        self.map.arrays(self.mapped).all(|(array, first)| array.byte_stride(first + axis - self.mapped) == 0)
     }
 
     /// The axis whose elements one invocation takes as channels: because it must, or because they lie side by side.
@@ -101,6 +102,28 @@ impl Axes<'_> {
         }))
     }
 
+    /// A launch over these axes of the destination, of which the first `texel_axes` span an item.
+    /// `strides` gives the grid's axis for each, but for what the map decides.
+    pub fn over(
+        &self,
+        order: &[usize],
+        texel_axes: usize,
+        [source, destination]: [Operand; 2],
+        strides: impl Fn(usize, &Operand, &Operand) -> GridAxis,
+    ) -> Result<Elementwise> {
+        let map = self.map_operand(&order[..texel_axes])?;
+        let displacements = self.map.displacements().map(Displacements::operand).transpose()?;
+        let grid = Grid::new(order.iter().map(|&axis| GridAxis {
+            map: map.as_ref().zip(self.in_map(axis)).map_or(0, |(map, axis)| map.item_stride(axis)),
+            displacements: displacements.as_ref().map_or(0, |operand| operand.item_stride(1 + axis)),
+            ..strides(axis, &source, &destination)
+        }));
+        // The kernel for matrices declares displacements, and so needs some texture there.
+        let displacements =
+            displacements.or_else(|| map.clone().filter(|_| !matches!(self.map, Kind::Field(_))));
+        Ok(Elementwise { grid, source, sampler: self.job.sampler(), destination, map, displacements })
+    }
+
     pub fn destination_operand(&self, texel_axes: &[usize], channel_axis: Option<usize>) -> Result<Operand> {
         let mut operand = Operand::new(self.destination, texel_axes, channel_axis)?;
         operand.flags.set(SampleFlags::HOLDS_EVERY_VALUE, self.job.stays_in_range(self.destination.ty));
@@ -127,12 +150,9 @@ impl Axes<'_> {
         let mut source = self.job.sampled_source(channel_axis.and_then(|axis| self.in_source(axis)))?;
         source.flags.set(SampleFlags::LANES_SHARE_ITEM, is_image);
         let destination = self.destination_operand(texel_axes, channel_axis)?;
-        let map = self.map_operand(texel_axes)?;
-        let grid = Grid::new(order.iter().map(|&axis| GridAxis {
-            map: map.as_ref().zip(self.in_map(axis)).map_or(0, |(map, axis)| map.item_stride(axis)),
+        self.over(&order, texel_axes.len(), [source, destination], |axis, source, destination| GridAxis {
             column: (axis < self.mapped && !matches!(self.map, Kind::Field(_))).then_some(axis),
-            ..self.grid_axis(axis, &source, &destination)
-        }));
-        Ok(Elementwise { grid, source, sampler: self.job.sampler(), destination, map })
+            ..self.grid_axis(axis, source, destination)
+        })
     }
 }

@@ -8,7 +8,7 @@ use super::map::{Kind, Matrix};
 use super::tap_table::Shrink;
 use super::warp::{Domain, Settings};
 use super::{Array, DataType, Started, Warp, edge, shrink, spline};
-use crate::{Error, Result};
+use crate::{Error, Filter, Result};
 
 const UNBOUNDED: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
@@ -124,6 +124,10 @@ impl WarpPlan {
             settings.fill = [settings.fill[0]; 4];
             settings.sampler = settings.sampler.border_color([settings.sampler.border()[0]; 4]);
         }
+        if settings.is_derivative() {
+            settings.fill = [0.0; 4];
+        }
+        let has_wide_grid = settings.grid.is_some() && map.array().is_some_and(|grid| grid.ty.needs_f64());
         let source_order =
             Vec::from_iter(resampled.iter().copied().chain(pairs.iter().map(|pair| pair.source)));
         Ok(Self {
@@ -141,8 +145,15 @@ impl WarpPlan {
             whole_sides: mapped.iter().map(|&axis| destination[axis]).collect(),
             shrinks: pairs.into_iter().map(|pair| pair.shrink).collect(),
             joins_channels,
-            real: if from.needs_f64() || to.needs_f64() { DataType::F64 } else { DataType::F32 },
-            keeps_constants: to == DataType::F32 && !from.needs_f64(),
+            real: if from.needs_f64() || to.needs_f64() || has_wide_grid {
+                DataType::F64
+            } else {
+                DataType::F32
+            },
+            keeps_constants: to == DataType::F32
+                && !from.needs_f64()
+                && settings.grid.is_none()
+                && !settings.is_derivative(),
         })
     }
 
@@ -256,6 +267,12 @@ impl WarpPlan {
     }
 }
 
+/// Whether a map's untouched axes suit those of a warp's arrays.
+pub(super) fn broadcasts(given: &[usize], untouched: &[usize]) -> bool {
+    given.len() <= untouched.len()
+        && given.iter().zip(untouched).all(|(&given, &side)| given == 1 || given == side)
+}
+
 /// How many axes of the source and of the destination the map takes.
 fn check(settings: &Settings, map: &Kind, source: &[usize], destination: &[usize]) -> Result<(usize, usize)> {
     let sampler = settings.sampler;
@@ -263,13 +280,19 @@ fn check(settings: &Settings, map: &Kind, source: &[usize], destination: &[usize
         return Err(Error::invalid(format!("cannot resample with `{sampler}`, which has a comparison")));
     }
     settings.spline.map_or(Ok(()), spline::check_order)?;
+    let is_plain_field = matches!(map, Kind::Field(_)) && settings.filter() != Filter::Lanczos3;
+    if (settings.is_derivative() || settings.grid.is_some()) && !is_plain_field {
+        return Err(Error::unsupported(
+            "derivatives and PyTorch's conventions need a field and a polynomial filter",
+        ));
+    }
     let (rows, columns) = match map {
         Kind::Matrix(matrix) => (matrix.rows.len(), matrix.before.len()),
         Kind::Resize(axes) => (*axes, *axes),
         Kind::Field(points) => {
             (points.side(0), destination.len().saturating_add(points.side(0)).saturating_sub(source.len()))
         }
-        Kind::Matrices { matrices, are_projective } => {
+        Kind::Matrices { matrices, are_projective, .. } => {
             (matrices.side(1).saturating_sub((*are_projective).into()), matrices.side(0).saturating_sub(1))
         }
     };
@@ -285,16 +308,17 @@ fn check(settings: &Settings, map: &Kind, source: &[usize], destination: &[usize
         } else {
             vec![columns + 1, rows + usize::from(matches!(map, Kind::Matrices { are_projective: true, .. }))]
         };
-        let suits = array.shape.strip_prefix(&own[..]).is_some_and(|items| {
-            items.len() <= source.len() - rows
-                && items.iter().zip(&source[rows..]).all(|(&given, &side)| given == 1 || given == side)
-        });
+        let suits =
+            array.shape.strip_prefix(&own[..]).is_some_and(|items| broadcasts(items, &source[rows..]));
         if rows == 0 || !suits {
             let (given, items) = (&array.shape, &source[rows..]);
             return Err(Error::invalid(format!(
                 "the map has the shape {given:?}, not {own:?} and then {items:?}"
             )));
         }
+    }
+    if let Some(displacements) = map.displacements() {
+        displacements.check(destination, columns)?;
     }
     if source.contains(&0) && !destination.contains(&0) {
         return Err(Error::invalid("the source is empty, so there is nothing to sample"));

@@ -14,7 +14,7 @@ use crate::driver::{Backing, Driver, Fence, Shape, ViewKind};
 use crate::{Error, ErrorKind, Format, Result};
 
 /// Sizes are rounded up to this, so that a word or a texel that holds a buffer's last byte is inside its block.
-const GRANULE: u64 = 512;
+pub(crate) const GRANULE: u64 = 512;
 const MAX_IDLE_BLOCKS: usize = 64;
 /// The launches that a GPU has yet to finish, when each is as short as starting it.
 const USUALLY_PENDING: usize = 2;
@@ -60,6 +60,8 @@ pub(crate) struct Allocation {
     is_read_only: AtomicBool,
     is_revoked: AtomicBool,
     owner: Option<KeepAlive>,
+    /// Whether its owner reuses it only in order with the device's work, and so may have it back at once.
+    is_in_order: bool,
 }
 
 impl Allocation {
@@ -176,6 +178,7 @@ impl Pool {
             is_read_only: false.into(),
             is_revoked: false.into(),
             owner: None,
+            is_in_order: false,
         })
     }
 
@@ -189,7 +192,15 @@ impl Pool {
             is_read_only: false.into(),
             is_revoked: false.into(),
             owner: Some(owner),
+            is_in_order: false,
         }
+    }
+
+    /// The same, from an owner that reuses memory only in order with the device's work.
+    pub fn borrow_in_order(self: &Arc<Self>, handle: u64, shape: Shape, owner: KeepAlive) -> Allocation {
+        let mut allocation = self.borrow(handle, shape, owner);
+        allocation.is_in_order = true;
+        allocation
     }
 
     /// Keeps `owner` until all work so far is done.
@@ -263,6 +274,9 @@ impl Drop for Pool {
 
 impl Drop for Allocation {
     fn drop(&mut self) {
+        if self.is_in_order {
+            return;
+        }
         if let Some(owner) = self.owner.take() {
             self.pool.hold(owner);
             self.pool.release_finished();

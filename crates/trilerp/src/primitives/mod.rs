@@ -70,7 +70,7 @@ fn over_tiles<T: Pod>(input: &Buffer<T>, kernel: &Kernel) -> Result<LaunchBuilde
 
 /// Room that a launch fills before any reads it.
 fn scratch<T: Pod>(device: &Device, len: usize) -> Result<Buffer<T>> {
-    Buffer::new(Bytes::new(device, (len * size_of::<T>()) as u64)?)
+    Buffer::new(Bytes::scratch(device, (len * size_of::<T>()) as u64)?)
 }
 
 fn check_len<T: Pod>(name: &str, buffer: &Buffer<T>, len: usize) -> Result<()> {

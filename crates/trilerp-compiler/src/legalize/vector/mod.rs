@@ -39,7 +39,8 @@ const MAX_SCRATCH_BYTES: u32 = 1 << 30;
 
 impl Program {
     /// It must have been compiled for [`Execution::Vectors`](crate::Execution::Vectors).
-    pub fn to_vectors(&self, features: Features) -> Result<Unit> {
+    pub fn to_vectors(&self, mut features: Features) -> Result<Unit> {
+        features.shares_memory &= !self.tuning.has_disjoint_slices;
         let unit = crate::limits::on_large_stack(|| Ok(lower(self, features)))?;
         if unit.scratch_bytes == MAX_SCRATCH_BYTES {
             return Err(Error::unsupported("a workgroup's variables take 1 GiB or more"));

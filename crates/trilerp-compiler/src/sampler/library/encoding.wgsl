@@ -47,6 +47,9 @@ fn decode_integers(t: Texture, bits: Bits) -> vec4u {
 
 fn decode_floats(t: Texture, bits: Bits) -> Color {
     let low = bits.low;
+    if t.is_bfloat {
+        return Color(bitcast<vec4f>(low << vec4(16u)));
+    }
     if t.bytes == 2u {
         return Color(vec4(
             unpack2x16float(low.x).x, unpack2x16float(low.y).x, unpack2x16float(low.z).x, unpack2x16float(low.w).x,
@@ -103,6 +106,12 @@ fn encode_integers(t: Texture, given: vec4u) -> Bits {
 
 fn encode_floats(t: Texture, value: Color) -> Bits {
     let single = vec4f(value);
+    if t.is_bfloat {
+        // Half goes to even. Rounding a NaN might carry it over to zero.
+        let bits = bitcast<vec4u>(single);
+        let nearest = (bits + vec4(0x7fffu) + ((bits >> vec4(16u)) & vec4(1u))) >> vec4(16u);
+        return Bits(select(vec4(0x7fc0u), nearest, single == single), vec4u());
+    }
     if t.bytes == 2u {
         let pairs = vec2(pack2x16float(single.xy), pack2x16float(single.zw));
         return Bits(pairs.xxyy >> vec4u(0u, 16u, 0u, 16u), vec4u());

@@ -244,11 +244,22 @@ fn sum_taps(t: Texture, s: Sampler, taps: Footprint, weights: CellWeights, test:
     return total;
 }
 
-fn weights_at(t: Texture, s: Sampler, cell: Cell) -> CellWeights {
+// How often the sample is differentiated along each axis.
+fn orders_of(s: Sampler) -> vec3u {
+    return (vec3(s.flags >> firstTrailingBit(DERIVATIVE)) >> vec3(0u, 3u, 6u)) & vec3(7u);
+}
+
+fn derivatives_at(t: Texture, s: Sampler, cell: Cell, orders: vec3u) -> CellWeights {
     let kinds = select(vec3(NEAREST), vec3(s.kind), t.blended);
     return CellWeights(
-        weights_of(kinds.x, cell.x.fraction), weights_of(kinds.y, cell.y.fraction), weights_of(kinds.z, cell.z.fraction),
+        derivative_of(kinds.x, cell.x.fraction, orders.x),
+        derivative_of(kinds.y, cell.y.fraction, orders.y),
+        derivative_of(kinds.z, cell.z.fraction, orders.z),
     );
+}
+
+fn weights_at(t: Texture, s: Sampler, cell: Cell) -> CellWeights {
+    return derivatives_at(t, s, cell, orders_of(s));
 }
 
 fn blend_taps(t: Texture, s: Sampler, cell: Cell, taps: Footprint, test: Test) -> Color {
@@ -270,7 +281,7 @@ fn finished(t: Texture, s: Sampler, taps: Footprint, total: Color, test: Test) -
     if test.enabled {
         return select(total, passes_test(s, test.reference, s.border.x), is_outside);
     }
-    return select(apply_scale(t, total), s.border, is_outside);
+    return select(apply_scale(t, total), select(s.border, Color(), has_flag(s.flags, DERIVATIVE)), is_outside);
 }
 
 fn sample_cell(t: Texture, s: Sampler, cell: Cell, test: Test) -> Color {

@@ -12,6 +12,7 @@ const MAX_WIDTH: usize = 8;
 
 // A sampler's code has four bits for its filter, and `width_of` four for each width.
 const _: () = assert!(Filter::WIDEST <= MAX_WIDTH && Filter::ALL.len() <= 16);
+const _: () = assert!(Filter::WIDEST == crate::ir::LISTED_TAPS);
 
 fn identifier(filter: Filter) -> String {
     filter.to_string().replace(['-', '.'], "_")

@@ -35,10 +35,10 @@ macro_rules! sources {
 const MATHS: [(&str, &str); 1] = sources!("maths.wgsl");
 const WEIGHTS: [(&str, &str); 1] = sources!("weights.wgsl");
 const SOFT_F64: [(&str, &str); 1] = sources!("soft_f64.wgsl");
-const SAMPLER: [(&str, &str); 19] = sources!(
+const SAMPLER: [(&str, &str); 21] = sources!(
     "primitives.wgsl" "state.wgsl" "table.wgsl" "texel.wgsl" "encoding.wgsl"
     "address.wgsl" "cube.wgsl" "runs.wgsl" "sparse.wgsl" "filter.wgsl" "flat.wgsl" "hardware.wgsl" "nvidia.wgsl"
-    "interior.wgsl" "window.wgsl" "builtins.wgsl" "items.wgsl" "sliding.wgsl" "tile.wgsl"
+    "interior.wgsl" "window.wgsl" "builtins.wgsl" "items.wgsl" "sliding.wgsl" "tile.wgsl" "derivatives.wgsl" "adjoint.wgsl"
 );
 
 /// The functions of the maths library that rarely run. As calls, they take no room and are always skipped.
@@ -137,7 +137,15 @@ impl Loaded {
         }
         let lower = || {
             let lowered = lower::routine(&self.parsed, source, expand_maths)?;
-            Ok(transform::remove_dead_code(transform::promote(&lowered, true)))
+            let promoted = transform::remove_dead_code(transform::promote(&lowered, true));
+            let mut has_variables = false;
+            promoted.body.for_each_instruction(|each| has_variables |= promoted.memory_of(each.op).is_some());
+            match has_variables {
+                true => {
+                    Err(Error::internal("a fault in trilerp's library: a variable's index is not constant"))
+                }
+                false => Ok(promoted),
+            }
         };
         let function =
             routine.lowered.get_or_init(lower).as_ref().map_err(|error| error.clone().about(name))?;

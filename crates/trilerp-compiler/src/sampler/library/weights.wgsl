@@ -67,13 +67,14 @@ fn keys_0_75_weights(f: Real) -> array<Real, 4> {
     return keys_cubic(f, -0.75);
 }
 
+const PI = 3.141592653589793;
+const SINC_SERIES = array<Real, 10>(
+    1.0, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800, 1.0 / 6227020800,
+    -1.0 / 1307674368000, 1.0 / 355687428096000, -1.0 / 121645100408832000,
+);
+
 // sinc(t) sinc(t / 3) at a distance of t.
 fn lanczos3_weights(f: Real) -> array<Real, 6> {
-    const PI = 3.141592653589793;
-    const SINC_SERIES = array<Real, 10>(
-        1.0, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800, 1.0 / 6227020800,
-        -1.0 / 1307674368000, 1.0 / 355687428096000, -1.0 / 121645100408832000,
-    );
     let t = vec2(f, 1.0 - f);
     let angle = t * (PI / 3.0);
     var sinc = vec2<Real>();

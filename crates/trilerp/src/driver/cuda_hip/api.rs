@@ -76,6 +76,8 @@ functions! {
     create_stream(*mut Handle, c_uint) = "cuStreamCreate" "hipStreamCreateWithFlags";
     destroy_stream(Handle) = "cuStreamDestroy_v2" "hipStreamDestroy";
     wait_for_stream(Handle) = "cuStreamSynchronize" "hipStreamSynchronize";
+    capture_status(Handle, *mut c_int) = "cuStreamIsCapturing" "";
+    exchange_capture_mode(*mut c_int) = "cuThreadExchangeStreamCaptureMode" "";
     create_event(*mut Handle, c_uint) = "cuEventCreate" "hipEventCreateWithFlags";
     destroy_event(Handle) = "cuEventDestroy_v2" "hipEventDestroy";
     record_event(Handle, Handle) = "cuEventRecord" "hipEventRecord";

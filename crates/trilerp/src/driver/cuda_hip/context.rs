@@ -15,6 +15,8 @@ use crate::driver::Fence;
 
 const NON_BLOCKING_STREAM: c_uint = 1;
 const UNTIMED_EVENT: c_uint = 2;
+/// In any other mode, asking for an event's state ends the capture of a graph, even in another thread.
+const RELAXED_CAPTURE_MODE: c_int = 2;
 
 pub(super) struct Context {
     pub api: &'static Api,
@@ -37,6 +39,7 @@ unsafe impl Sync for Context {}
 pub(super) struct Current {
     pub api: &'static Api,
     previous_device: c_int,
+    previous_capture_mode: c_int,
     _on_this_thread: PhantomData<*const ()>,
 }
 
@@ -45,7 +48,10 @@ impl Drop for Current {
         // SAFETY: this undoes what this thread did when it made the guard.
         _ = unsafe {
             match self.api.vendor {
-                Vendor::Nvidia => (self.api.pop_context)(&mut null_mut()),
+                Vendor::Nvidia => {
+                    (self.api.exchange_capture_mode)(&mut self.previous_capture_mode);
+                    (self.api.pop_context)(&mut null_mut())
+                }
                 Vendor::Amd => (self.api.set_device)(self.previous_device),
             }
         };
@@ -86,18 +92,35 @@ impl Context {
     }
 
     pub fn enter(&self) -> Result<Current> {
-        let (api, mut previous_device) = (self.api, 0);
+        let (api, mut previous_device, mut previous_capture_mode) = (self.api, 0, RELAXED_CAPTURE_MODE);
         // SAFETY: the context lives as long as `self`, and the output points to a live variable.
         unsafe {
             match api.vendor {
-                Vendor::Nvidia => call!(api, push_context(self.handle))?,
+                Vendor::Nvidia => {
+                    call!(api, push_context(self.handle))?;
+                    (api.exchange_capture_mode)(&mut previous_capture_mode);
+                }
                 Vendor::Amd => {
                     call!(api, current_device(&mut previous_device))?;
                     call!(api, set_device(self.device))?;
                 }
             }
         }
-        Ok(Current { api, previous_device, _on_this_thread: PhantomData })
+        Ok(Current { api, previous_device, previous_capture_mode, _on_this_thread: PhantomData })
+    }
+
+    /// Whether what is put on `stream` goes into a graph.
+    ///
+    /// # Safety
+    /// It must be one of this context's.
+    pub unsafe fn is_capturing(&self, stream: Handle) -> Result<bool> {
+        // The default stream is never captured.
+        if stream.is_null() {
+            return Ok(false);
+        }
+        let (_current, mut status) = (self.enter()?, 0);
+        // SAFETY: the caller's, and the output points to a live variable.
+        unsafe { call!(self.api, capture_status(stream, &mut status)) }.map(|()| status != 0)
     }
 
     /// Has later work on `second` wait for all work so far on `first`.

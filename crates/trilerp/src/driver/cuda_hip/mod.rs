@@ -176,7 +176,7 @@ impl Runtime {
         // SAFETY: the caller's. Another thread may have to record on a borrowed stream, so it cannot be this thread's own.
         unsafe {
             if stream.addr() != STREAM_PER_THREAD {
-                return Ok(self.queue.borrowing(stream, work));
+                return self.queue.borrowing(stream, work);
             }
             self.order_streams(stream, self.context.stream)?;
             let outcome = work();
@@ -251,6 +251,11 @@ impl Runtime {
 
     /// Destroys `item` once the stream has passed all work so far.
     fn retire(&self, current: &Current, item: Retired) -> Result<()> {
+        if self.queue.is_capturing() {
+            // A graph may use it at any later time.
+            std::mem::forget(item);
+            return Ok(());
+        }
         match self.queue.turn(current).and_then(|turn| turn.record(current, false)) {
             Ok(event) => self.retired.lock().push_back((event, item)),
             // The driver may only be short of events, and still be running the work. If waiting fails too, leak it.
@@ -275,9 +280,11 @@ impl Runtime {
         }
     }
 
-    /// Waits for all work, and runs `then` even if that work failed.
+    /// Waits for all work, and runs `then` even if that work failed. During a capture it does neither.
     fn after_draining(&self, then: impl FnOnce(&Current)) {
-        if let Ok(current) = self.context.enter() {
+        if let Ok(current) = self.context.enter()
+            && !self.queue.is_capturing()
+        {
             _ = self.queue.synchronize(&current);
             self.destroy_retired(&current);
             then(&current);
@@ -298,6 +305,14 @@ impl Driver for Runtime {
 
     fn target(&self) -> &Target {
         &self.gpu.target
+    }
+
+    fn is_capturing(&self) -> bool {
+        self.queue.is_capturing()
+    }
+
+    fn outside_capture(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<()> {
+        if self.is_capturing() { self.queue.on_own_stream(work) } else { work() }
     }
 
     fn allocate(&self, shape: Shape) -> Result<u64> {
@@ -339,8 +354,10 @@ impl Driver for Runtime {
     }
 
     fn upload(&self, to: Site, extent: CopySize, bytes: &[u8]) -> Result<()> {
-        let (current, staged) =
-            (self.context.enter()?, (bytes.len() <= MAX_STAGED_BYTES).then(|| bytes.to_vec()));
+        let (current, staged) = (
+            self.context.enter()?,
+            (bytes.len() <= MAX_STAGED_BYTES || self.is_capturing()).then(|| bytes.to_vec()),
+        );
         let from = Side::host(staged.as_deref().unwrap_or(bytes).as_ptr(), extent);
         // SAFETY: the caller checked the box, and the bytes are kept until the stream has passed the copy.
         let started = unsafe { self.start_copy(&current, Side::device(to), from, extent) };
@@ -352,6 +369,9 @@ impl Driver for Runtime {
 
     fn download(&self, from: Site, extent: CopySize, bytes: &mut [u8]) -> Result<()> {
         let current = self.context.enter()?;
+        if self.is_capturing() {
+            return self.queue.synchronize(&current);
+        }
         // SAFETY: the caller checked the box, and the stream drains before the borrow ends.
         let started = unsafe {
             self.start_copy(&current, Side::host(bytes.as_mut_ptr(), extent), Side::device(from), extent)

@@ -2,6 +2,7 @@
 
 use std::ffi::{CString, c_int};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use trilerp_compiler::back::KERNEL_NAME;
 use trilerp_compiler::{Geometry, Occupancy, Program};
@@ -26,6 +27,8 @@ pub(super) struct Module {
     function: Handle,
     argument_bytes: usize,
     occupancy: Option<Occupancy>,
+    /// Whether a graph launches it, so that it must stay loaded.
+    is_captured: AtomicBool,
 }
 
 // SAFETY: as for `Context`.
@@ -48,6 +51,7 @@ impl Module {
                 function: std::ptr::null_mut(),
                 argument_bytes,
                 occupancy: None,
+                is_captured: false.into(),
             };
             call!(context.api, find_function(&mut module.function, handle, name.as_ptr())).map(|()| module)
         }
@@ -105,6 +109,9 @@ impl Executable for Module {
             (&self.queue.context, geometry.blocks, geometry.block);
         let current = context.enter()?;
         let turn = self.queue.turn(&current)?;
+        if turn.is_captured() {
+            self.is_captured.store(true, Ordering::Relaxed);
+        }
         let start = timed.then(|| turn.record(&current, true)).transpose()?;
         if !geometry.blocks.contains(&0) {
             let (function, stream, parameter, none) =
@@ -129,7 +136,8 @@ impl Executable for Module {
 
 impl Drop for Module {
     fn drop(&mut self) {
-        if let Ok(current) = self.queue.context.enter()
+        if !*self.is_captured.get_mut()
+            && let Ok(current) = self.queue.context.enter()
             && self.queue.synchronize(&current).is_ok()
         {
             // SAFETY: no launch of it is pending, and none can start.

@@ -134,10 +134,12 @@ impl Kernel {
         let failure = Mutex::new(Ok(()));
         let threads = 1 + helpers.map_or(0, |pool| pool.current_num_threads()) as u64;
         // Long runs keep neighbouring blocks in one core's cache, and short ones let the threads end together.
-        let end_of_run = |first: u64| match self.program.has_own_loops {
-            true => first + 1,
-            false => count.min(first + batch.max((count - first) / (RUNS_PER_THREAD * threads))),
+        let run_length = |first: u64| match self.program.has_own_loops {
+            true => 1,
+            false => batch.max((count - first) / (RUNS_PER_THREAD * threads)),
         };
+        let inseparable = self.program.inseparable_blocks(&geometry);
+        let end_of_run = |first: u64| count.min(first + run_length(first).next_multiple_of(inseparable));
         let claim = |first| (first < count).then(|| end_of_run(first));
         let work = || {
             let firsts =

@@ -156,6 +156,10 @@ impl Driver for Host {
         &self.options.target
     }
 
+    fn threads(&self) -> usize {
+        self.options.threads
+    }
+
     fn allocate(&self, shape: Shape) -> Result<u64> {
         // The system overcommits, and would kill the process later. So count against the memory that it really has.
         let take = |used: u64| Some(used + shape.bytes()).filter(|&total| total <= self.info.memory_bytes);

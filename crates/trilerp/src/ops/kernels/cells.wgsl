@@ -1,4 +1,5 @@
-// From a warp's point to the cell of the source that holds it, in integers. The map supplies `split_of` and `point_of`.
+// From a warp's point to the cell of the source that holds it, in integers. The map supplies `split_of`, `point_of`
+// and `stretch_at`.
 
 // The number of resampled axes.
 override AXES: u32;
@@ -19,6 +20,8 @@ override ENDS_EARLY: bool;
 override IGNORES_TIES: bool;
 // Whether the source that is bound starts anywhere but at the first texel of the whole.
 override IS_PART: bool;
+// Three bits for each axis: how often the warp is differentiated along it.
+override DERIVATIVE = 0u;
 
 // What `Frame` says, as integers. A half is half a texel.
 struct Limits {
@@ -47,6 +50,17 @@ struct Cell {
     // Whether the point is sampled, as far as each axis goes, and in all. If not, it gets the fill.
     is_inside: vec3<bool>,
     is_valid: bool,
+}
+
+// What the chain rule adds to a derivative by index coordinates.
+fn chain_factor(index: Item) -> Real {
+    var factor = Real(1.0);
+    for (var axis = 0u; axis < AXES; axis++) {
+        for (var order = 0u; order < ((DERIVATIVE >> (3u * axis)) & 7u); order++) {
+            factor *= stretch_at(index)[axis];
+        }
+    }
+    return factor;
 }
 
 fn holds_on_each_axis(condition: vec3<bool>) -> bool {

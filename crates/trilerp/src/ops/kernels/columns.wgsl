@@ -15,6 +15,10 @@ fn axis_of_column(column: i32) -> u32 {
     return (COLUMN_AXES >> u32(4 * column)) & 15u;
 }
 
+fn stretch_at(index: Item) -> vec3<Real> {
+    return vec3<Real>(1.0);
+}
+
 fn column_index(index: Item, column: i32) -> f64 {
     return f64(index[axis_of_column(column)]) + tile_start[column];
 }

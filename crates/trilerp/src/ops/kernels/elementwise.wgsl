@@ -1,13 +1,15 @@
 // An elementwise launch: one invocation for each element of an array. elementwise.rs sets it up.
 //
-// The grid's first axis lies along x, its second along y, and the others share z. Each is also the item axis of the
-// same number in every texture. The destination's texels are one row, along the first, unless `HAS_IMAGES`.
+// The grid's first axis lies along x. The next share y, and the others z. Each is also the item axis of the same
+// number in every texture. The destination's texels are one row, along the first, unless `HAS_IMAGES`.
 
 // The one item axis that is not the grid's. A pass that filters along an axis indexes it itself.
 const FILTER_AXIS = 7u;
 
 // The number of the grid's axes, at least 2.
 override RANK: u32;
+// The first of those that share z.
+override Z_AXIS = 2u;
 // The height of a workgroup.
 override ROWS: u32;
 // A bit for each of the grid's axes along which the texture's items differ.
@@ -20,20 +22,30 @@ override HAS_IMAGES = false;
 var<uniform> counts: array<u32, FILTER_AXIS>;
 var source: texture_3d<f32>;
 var its_sampler: sampler;
+// For any other array, whose single texels are read.
+var fetch: sampler;
 var destination: texture_storage_3d<rgba32float, write>;
 
+fn height() -> u32 {
+    var rows = counts[1];
+    for (var axis = 2u; axis < Z_AXIS; axis++) {
+        rows *= counts[axis];
+    }
+    return rows;
+}
+
 fn is_element(id: vec3u) -> bool {
-    return (id.x < counts[0]) & (id.y < counts[1]);
+    return (id.x < counts[0]) & (id.y < height());
 }
 
 // An invocation's index along each of the grid's axes.
 fn index_of(id: vec3u) -> Item {
     var index: Item;
     index[0] = id.x;
-    index[1] = id.y;
-    var rest = id.z;
-    for (var axis = 2u; axis < RANK; axis++) {
-        index[axis] = select(rest % counts[axis], rest, axis == RANK - 1);
+    var rest = id.y;
+    for (var axis = 1u; axis < RANK; axis++) {
+        rest = select(rest, id.z, axis == Z_AXIS);
+        index[axis] = select(rest % counts[axis], rest, (axis == Z_AXIS - 1) | (axis == RANK - 1));
         rest /= counts[axis];
     }
     return index;

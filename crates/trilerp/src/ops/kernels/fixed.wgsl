@@ -64,7 +64,7 @@ fn split_quotient(matrix: FixedMatrix, point: vec4<u64>) -> Split {
     return split_fixed(matrix, whole + (rest >> vec3(30u)), bitcast<vec3u>(rest) << vec3(2u), is_in_range);
 }
 
-fn split_of(element: Element) -> Split {
+fn split_by_matrix(element: Element) -> Split {
     if REAL_IS_F64 {
         return split_f64(point_of(element.index));
     }

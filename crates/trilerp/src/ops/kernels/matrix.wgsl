@@ -15,6 +15,10 @@ fn fixed_matrix_of(index: Item) -> FixedMatrix {
     return fixed_matrix;
 }
 
+fn split_of(element: Element) -> Split {
+    return split_by_matrix(element);
+}
+
 // It adds and rounds in SciPy's order, so that the same points fall on an edge or a tie.
 fn point_of(index: Item) -> Point {
     var sum = offsets;

@@ -7,7 +7,8 @@ override HAS_SHORTCUT = false;
 override SHORTCUT_HAS_EDGES = false;
 
 fn sample_in(index: Item, cell: Cell) -> Value {
-    return divided_by_alpha(sample_item(source, its_sampler, cell.texel, cell.fraction, item_of(index, SOURCE_AXES)));
+    let value = sample_item(source, its_sampler, cell.texel, cell.fraction, item_of(index, SOURCE_AXES));
+    return select(value * chain_factor(index), divided_by_alpha(value), DERIVATIVE == 0u);
 }
 
 fn put(index: Item, value: Value) {

@@ -1,0 +1,46 @@
+// What comes before and after the terms of sums.wgsl are added.
+
+var<storage, read_write> cleared: array<u32>;
+var<storage, read_write> cleared_too: array<u32>;
+var<storage, read_write> largest_exponents: array<atomic<u32>>;
+var<storage> words: array<u64>;
+
+@compute @workgroup_size(256)
+fn clear(@builtin(global_invocation_id) id: vec3u) {
+    cleared[id.x] = 0u;
+    cleared_too[id.x] = 0u;
+}
+
+@compute @workgroup_size(256 / ROWS, ROWS)
+fn find_exponents(@builtin(global_invocation_id) id: vec3u) {
+    if !starts_strip(id) {
+        return;
+    }
+    var largest = 0u;
+    for (var step = 0u; step < strip_length; step++) {
+        let value = load_element(along_strip(index_of(id), step));
+        largest = max(largest, select(0u, exponent_of(value), is_finite(value)));
+    }
+    // Few invocations find a larger one than all before them.
+    let scale = scale_of(index_of(id));
+    if largest > atomicLoad(&largest_exponents[scale]) {
+        atomicMax(&largest_exponents[scale], largest);
+    }
+}
+
+@compute @workgroup_size(256 / ROWS, ROWS)
+fn to_floats(@builtin(global_invocation_id) id: vec3u) {
+    if !is_element(id) {
+        return;
+    }
+    let index = index_of(id);
+    let word = words[WORDS * sum_of(index)];
+    var value = Real(bitcast<i64>(word) >> 2u);
+    if REAL_IS_F64 {
+        value += Real(bitcast<i64>(words[WORDS * sum_of(index) + 1u])) * power_of_two(-rest_bits);
+    }
+    let flags = u32(word) & 3u;
+    let special = bitcast<f32>(select(0x7f800000u | ((flags >> 1u) << 31u), 0x7fc00000u, flags == 3u));
+    value = select(Real(special), shifted(value, -shift_of(scale_of(index))), flags == 0u);
+    store(id.x, item_of(index, DESTINATION_AXES), Value(value));
+}

@@ -1,0 +1,111 @@
+// Sums that have the same bits in any order: each term is rounded to an integer, and those are added. See sums.rs.
+//
+// A sum is a word of 64 bits. Terms are multiples of four, so its two lowest bits are free to say that it has met +inf
+// and -inf. A NaN sets both. In `f64`, a second word takes what rounding leaves of each term.
+
+// `Adder`, in sums.rs.
+const WIDE_ATOMICS = 0u;
+const NARROW_ATOMICS = 1u;
+const FLOAT_ATOMICS = 2u;
+
+const WORDS = select(1u, 2u, REAL_IS_F64);
+
+override ADDER = WIDE_ATOMICS;
+
+// Only the adder's own holds anything.
+var<storage, read_write> wide_sums: array<atomic<u64>>;
+var<storage, read_write> narrow_sums: array<atomic<u32>>;
+var<storage, read_write> float_sums: array<atomic<f32>>;
+// For each item and channel, the largest biased exponent of a finite gradient.
+var<storage> exponents: array<u32>;
+// The bits to which that gradient is scaled, and those of the second word.
+var<uniform> term_bits: i32;
+var<uniform> rest_bits: i32;
+// The sums, and the exponents, from each index to the next along each of the grid's axes.
+var<uniform> sum_strides: array<u32, FILTER_AXIS>;
+var<uniform> scale_strides: array<u32, FILTER_AXIS>;
+
+fn weighed(index: Item, strides: array<u32, FILTER_AXIS>) -> u32 {
+    var total = 0u;
+    for (var axis = 0u; axis < RANK; axis++) {
+        total += index[axis] * strides[axis];
+    }
+    return total;
+}
+
+// The axes whose strides are zero are left out, so that a CPU sees what its lanes share.
+override SUM_AXES = 0u;
+override SCALE_AXES = 0u;
+
+fn sum_of(index: Item) -> u32 {
+    return weighed(item_of(index, SUM_AXES), sum_strides);
+}
+
+fn scale_of(index: Item) -> u32 {
+    return weighed(item_of(index, SCALE_AXES), scale_strides);
+}
+
+fn is_finite(value: Real) -> bool {
+    return exponent_of(value) <= 2u * EXPONENT_BIAS;
+}
+
+// The power of two that takes a gradient to the sums' units.
+fn shift_of(scale: u32) -> i32 {
+    return term_bits - (i32(max(exponents[scale], 1u)) - i32(EXPONENT_BIAS) + 1);
+}
+
+// In two steps, since one factor might pass the range of a float.
+fn shifted(value: Real, shift: i32) -> Real {
+    return value * power_of_two(shift >> 1u) * power_of_two(shift - (shift >> 1u));
+}
+
+fn in_units(value: Real, scale: u32) -> Real {
+    if ADDER == FLOAT_ATOMICS {
+        return value;
+    }
+    return shifted(value, shift_of(scale));
+}
+
+fn add_word(word: u32, term: u64) {
+    if ADDER == WIDE_ATOMICS {
+        atomicAdd(&wide_sums[word], term);
+    } else {
+        let low = u32(term);
+        let carries = atomicAdd(&narrow_sums[2u * word], low) > ~low;
+        atomicAdd(&narrow_sums[2u * word + 1u], u32(term >> 32u) + u32(carries));
+    }
+}
+
+fn whole_of(term: Real) -> u64 {
+    return bitcast<u64>(i64(round(term)));
+}
+
+fn rest_of(term: Real) -> u64 {
+    return whole_of((term - round(term)) * power_of_two(rest_bits));
+}
+
+// Each is rounded alone, so it does not matter which terms are paired.
+fn add_terms(sum: u32, first: Real, second: Real) {
+    if ADDER == FLOAT_ATOMICS {
+        atomicAdd(&float_sums[sum], f32(first + second));
+        return;
+    }
+    add_word(WORDS * sum, (whole_of(first) + whole_of(second)) << 2u);
+    if REAL_IS_F64 {
+        add_word(WORDS * sum + 1u, rest_of(first) + rest_of(second));
+    }
+}
+
+fn add_term(sum: u32, term: Real) {
+    add_terms(sum, term, -0.0);
+}
+
+// The term is not finite.
+fn flag_sum(sum: u32, term: Real) {
+    let flags = u32(!(term < 0.0)) | (u32(!(term > 0.0)) << 1u);
+    switch ADDER {
+        case WIDE_ATOMICS: { atomicOr(&wide_sums[WORDS * sum], u64(flags)); }
+        case NARROW_ATOMICS: { atomicOr(&narrow_sums[2u * WORDS * sum], flags); }
+        default: { atomicAdd(&float_sums[sum], f32(term)); }
+    }
+}
