@@ -72,10 +72,21 @@ CPU_WORK = [
 ]
 
 
-def backward(function: Callable[..., Any], input: Any, grid: Any, leaves: list[Any], seed: Any) -> calls.Call:
-    """Gives the first leaf's gradient, for the comparison."""
-    result = function(input, grid)
+def call_of(function: Callable[[], Any], leaves: list[Any], seed: Any) -> calls.Call:
+    """With leaves, it is the backward pass, and gives the first one's gradient."""
+    if not leaves:
+        return function
+    result = function()
     return lambda: torch.autograd.grad(result, leaves, seed, retain_graph=True)[0]
+
+
+def pytorchs_quickest(input: Any, grid: Any, mode: str, leaves: list[Any], seed: Any) -> calls.Call:
+    """In 2D on a GPU it calls cuDNN, which is often slower than its own kernels."""
+    usual = call_of(partial(functional.grid_sample, input, grid, mode, align_corners=True), leaves, seed)
+    if input.is_cpu or input.dim() != 4 or mode != "bilinear":
+        return usual
+    both = [usual, call_of(partial(torch.grid_sampler_2d, input, grid, 0, 0, True), leaves, seed)]
+    return both[np.argmin(calls.least_milliseconds(both, torch.cuda.synchronize))]
 
 
 def rows(device: str, works: list[Work], gradients: int, random: Random | None) -> Iterator[Row]:
@@ -89,15 +100,9 @@ def rows(device: str, works: list[Work], gradients: int, random: Random | None) 
     for work in works:
         input, grid = work.tensors(device)
         leaves = [leaf.requires_grad_() for leaf in [input, grid][2 - gradients :]]
-        functions = [
-            partial(each, mode=work.mode, align_corners=True)
-            for each in (grid_sample, functional.grid_sample)
-        ]
-        seed = torch.randn_like(functions[0](input, grid))
-        ours, theirs = (
-            backward(each, input, grid, leaves, seed) if leaves else partial(each, input, grid)
-            for each in functions
-        )
+        forward = partial(grid_sample, input, grid, work.mode, align_corners=True)
+        seed = torch.randn_like(forward())
+        ours, theirs = call_of(forward, leaves, seed), pytorchs_quickest(input, grid, work.mode, leaves, seed)
         # A gradient by the grid grows with the side, and PyTorch sums a half's gradient in halves.
         scale = max(work.shape[2:]) * work.shape[1] ** 0.5 if gradients == 1 else 1
         yield Row(

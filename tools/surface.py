@@ -57,7 +57,7 @@ def signature(function: object) -> str:
 
 
 def python() -> Iterator[str]:
-    for path in ["trilerp", "trilerp.dask", "trilerp.ndimage", "trilerp.primitives"]:
+    for path in ["trilerp", "trilerp.dask", "trilerp.ndimage", "trilerp.primitives", "trilerp.torch"]:
         module = importlib.import_module(path)
         for name in module.__all__:
             item = getattr(module, name)

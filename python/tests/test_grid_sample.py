@@ -35,10 +35,10 @@ def draw(device, space=(5, 6), points=(4, 7), channels=3, dtype=torch.float32):
     return [each.to(device, dtype).requires_grad_() for each in (input, grid)]
 
 
-def with_gradients(function, input, grid, **options):
+def with_gradients(function, input, grid, *modes, **options):
     """The result, and both gradients of a loss that weighs each of its elements differently."""
     leaves = [each.detach().requires_grad_() for each in (input, grid)]
-    result = function(*leaves, **options)
+    result = function(*leaves, *modes, **options)
     weights = (torch.arange(result.numel(), device=result.device) * 7 % 17 - 8).reshape(result.shape) / 8
     return [result.detach(), *torch.autograd.grad(result, leaves, weights.to(result.dtype))]
 

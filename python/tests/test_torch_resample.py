@@ -1,6 +1,8 @@
 """`resample` and `ndimage` on tensors that need gradients."""
 
+import runpy
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ import trilerp
 from trilerp import ndimage
 
 torch = pytest.importorskip("torch")
+REPOSITORY = Path(__file__).resolve().parents[2]
 DEVICES = ["cpu", "cuda"] if torch.cuda.is_available() else ["cpu"]
 needs_cuda = pytest.mark.skipif("cuda" not in DEVICES, reason="there is no CUDA device")
 assert_close = torch.testing.assert_close
@@ -137,6 +140,23 @@ def test_resample_compiles_and_maps(draw):
     assert_close(torch.autograd.grad(compiled(*arguments), arguments), expected, rtol=0, atol=0)
     mapped = torch.vmap(torch.func.grad(model, (0, 1, 2)))(*(each[:, None] for each in arguments))
     assert_close([each[:, 0] for each in mapped], expected, rtol=0, atol=0)
+
+
+def test_the_guides_examples_run():
+    blocks, names = (REPOSITORY / "docs/gradients.md").read_text().split("```python\n")[1:], {}
+    for block in blocks:
+        exec(block.partition("```")[0], names)  # noqa: S102
+    assert len(blocks) >= 2
+
+
+def test_the_registration_converges(monkeypatch):
+    monkeypatch.delenv("TRILERP_DEVICE")
+    example = runpy.run_path(str(REPOSITORY / "examples/registration.py"))
+    fixed, moving = example["draw_pair"]()
+    before, affine, deformable = (
+        (each - fixed).square().mean() for each in [moving, *example["register"](fixed, moving)]
+    )
+    assert affine < before / 5 and deformable < affine / 100
 
 
 def test_bfloat16_is_a_texel_format(draw):

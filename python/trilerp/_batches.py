@@ -77,10 +77,10 @@ def resample(
     result = repeat(
         _resample, (input, matrices, None if field is None else as_array(field)), output, settings
     )
+    has_last_rows = kind == "affine" and matrices is not None and matrices.shape[1] == matrices.shape[2]
     # To read matrices on a GPU, the call would have to wait for it.
-    if kind == "affine" and matrices is not None and matrices.shape[1] == matrices.shape[2]:
-        if is_on_host("matrices", matrices):
-            _warn_if_projective(matrices, tuple(result.shape[2:]))
+    if has_last_rows and is_on_host("matrices", matrices):
+        _warn_if_projective(matrices, tuple(result.shape[2:]))
     return result
 
 

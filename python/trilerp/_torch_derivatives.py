@@ -53,7 +53,7 @@ class Derivatives:
     ) -> tuple[Maybe, ...]:
         """The gradients of the `tangent`, where it has this `gradient`."""
         input, matrices, field = arrays
-        parts = []
+        parts: list[Sequence[Maybe]] = []
         if direction[0] is not None:
             parts.append(
                 self.gradients(gradient, direction[0], matrices, field, (False, *wanted[1:]), self._linear())

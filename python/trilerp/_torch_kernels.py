@@ -24,7 +24,7 @@ _repeat = _native.Repeats(_describer, Device).call
 
 
 def room_for_values(input: torch.Tensor, space: Sequence[int], dtype: torch.dtype, axes: int) -> torch.Tensor:
-    return input.new_empty((*input.shape[: input.dim() - axes], *space), dtype=dtype)
+    return input.new_empty((*tuple(input.shape)[: input.dim() - axes], *space), dtype=dtype)
 
 
 def room_for_gradients(arrays: Three, wanted: Sequence[bool]) -> Three:

@@ -3,6 +3,7 @@
 An eager call on plain tensors goes past the dispatcher, which would take as long as a small warp does.
 """
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -22,6 +23,7 @@ _SAMPLING = (
     "bool float_atomics, str? runs_on"
 )
 _ARRAYS = "Tensor input, Tensor? matrices, Tensor? field"
+_PLAIN_TYPES = (Tensor, torch.nn.Parameter)
 _LIBRARY = torch.library.Library("trilerp", "DEF")
 _TAGS = (torch.Tag.pt2_compliant_tag,)
 _LIBRARY.define(f"warp({_ARRAYS}, SymInt[] space, ScalarType dtype, {_SAMPLING}) -> Tensor", tags=_TAGS)
@@ -52,7 +54,7 @@ def _are_plain(*tensors: Maybe) -> bool:
     """Whether they are just memory, and nothing watches what is done with them."""
     for tensor in tensors:
         if tensor is not None and not (
-            type(tensor) in (Tensor, torch.nn.Parameter)
+            type(tensor) in _PLAIN_TYPES
             and torch._C._has_storage(tensor)
             and not (tensor.is_meta or tensor.is_neg() or tensor._is_zerotensor())
         ):
@@ -67,16 +69,34 @@ def _are_transformed(*tensors: Maybe) -> bool:
     )
 
 
-def _differentiable(function: type[torch.autograd.Function], tensors: Sequence[Maybe], *settings: Any) -> Any:
+def _are_differentiated(*tensors: Maybe) -> bool:
+    if torch.is_grad_enabled():
+        for tensor in tensors:
+            if tensor is not None and tensor.requires_grad:
+                return True
+    return torch.autograd.forward_ad._current_level >= 0
+
+
+@functools.cache
+def _in_quick_form(function: Any) -> Any:
+    """`torch.func` needs a `setup_context`. With one, PyTorch inspects a signature in each call, which takes 25 µs."""
+
+    def forward(ctx: Any, *arguments: Any) -> Any:
+        result = function.forward(*arguments)
+        function.setup_context(ctx, arguments, result)
+        return result
+
+    methods = {"forward": forward, "backward": function.backward, "jvp": function.jvp}
+    return type(
+        function.__name__, function.__bases__, {name: staticmethod(each) for name, each in methods.items()}
+    )
+
+
+def _apply(function: Any, tensors: Sequence[Maybe], *settings: Any) -> Any:
     if torch._C._are_functorch_transforms_active():
         return function.apply(*tensors, *settings)
-    needs_gradients = torch.is_grad_enabled() and any(
-        each is not None and each.requires_grad for each in tensors
-    )
-    if needs_gradients or torch.autograd.forward_ad._current_level >= 0:
-        # The public `apply` binds its arguments by their signature, which takes longer than all else here.
-        return super(torch.autograd.Function, function).apply(*tensors, *settings)  # type: ignore[misc]
-    return function.forward(*tensors, *settings)
+    call = _in_quick_form(function).apply if _are_differentiated(*tensors) else function.forward
+    return call(*tensors, *settings)
 
 
 def warp(
@@ -84,7 +104,9 @@ def warp(
 ) -> Tensor:
     if not torch.compiler.is_dynamo_compiling():
         if _are_plain(input, matrices, field):
-            return _differentiable(_Warp, (input, matrices, field), space, dtype, sampling)
+            if not _are_differentiated(input, matrices, field):
+                return kernels.values(input, matrices, field, space, dtype, sampling)
+            return _apply(_Warp, (input, matrices, field), space, dtype, sampling)
         if _are_transformed(input, matrices, field):
             return _Warp.apply(input, matrices, field, space, dtype, sampling)
     return _WARP(input, matrices, field, space, dtype, *sampling)
@@ -97,7 +119,9 @@ def gradients(
     if not any(wanted):
         return None, None, None
     if _are_plain(*tensors):
-        return _differentiable(_Gradients, tensors, wanted, sampling)
+        if not _are_differentiated(*tensors):
+            return kernels.gradients(*tensors, wanted, sampling)
+        return _apply(_Gradients, tensors, wanted, sampling)
     if _are_transformed(*tensors):
         return _Gradients.apply(*tensors, wanted, sampling)
     return _only(wanted, _BACKWARD(*tensors, wanted, *sampling))
@@ -244,8 +268,8 @@ def _register_vmap(operator: Any, tensors: int) -> None:
 _register("CompositeExplicitAutograd", kernels.values, kernels.gradients)
 _register(
     "Autograd",
-    lambda *given: _differentiable(_Warp, given[:3], *given[3:]),
-    lambda *given: _differentiable(_Gradients, given[:4], *given[4:]),
+    lambda *given: _apply(_Warp, given[:3], *given[3:]),
+    lambda *given: _apply(_Gradients, given[:4], *given[4:]),
 )
 _register_vmap(_WARP, 3)
 _register_vmap(_BACKWARD, 4)

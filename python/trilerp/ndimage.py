@@ -56,7 +56,7 @@ def map_coordinates(
 
 def _by_matrix(input: AnyArray, output: Any, settings: Any, points: "_native._Points") -> AnyArray:
     if (framework := tracker_of(input)) is not None:
-        return _tracked.by_matrix(framework, input, output, *settings, points=points)
+        return _tracked.by_matrix(framework, input, output, *(*settings, points))
     return repeat(_shared.warp_by_matrix, (input,), output, settings, points)
 
 

@@ -63,7 +63,7 @@ def grid_sample(
         units, input.dim() - 2, 0, sampler, float(fill), bool(prefilter), (), (), bool(float_atomics)
     )
     return _torch_ops.warp(
-        input, None, grid, tuple(grid.shape[1:-1]), _result_type(input, grid, mode), sampling
+        input, None, grid, tuple(grid.shape)[1:-1], _result_type(input, grid, mode), sampling
     )
 
 
@@ -72,23 +72,22 @@ def _check_shapes(input: torch.Tensor, grid: torch.Tensor) -> None:
         raise TypeError(
             f"grid_sample() takes two tensors, not {type(input).__name__} and {type(grid).__name__}"
         )
+    sides, points = input.shape, grid.shape
     if input.device != grid.device:
         expected = f"input and grid to be on same device, not on {input.device} and {grid.device}"
     elif input.layout != torch.strided or grid.layout != torch.strided:
         expected = "input and grid to have torch.strided layout"
-    elif input.dim() and grid.dim() and input.shape[0] != grid.shape[0]:
+    elif sides and points and sides[0] != points[0]:
         expected = "grid and input to have same batch size"
-    elif input.dim() > 2 and grid.dim() and grid.shape[-1] != input.dim() - 2:
-        expected = f"grid to have size {input.dim() - 2} in last dimension"
-    elif not 3 <= input.dim() <= 5 or grid.dim() != input.dim():
+    elif len(sides) > 2 and points and points[-1] != len(sides) - 2:
+        expected = f"grid to have size {len(sides) - 2} in last dimension"
+    elif not 3 <= len(sides) <= 5 or len(points) != len(sides):
         expected = "3D, 4D or 5D input and grid with same number of dimensions"
-    elif 0 in input.shape[2:]:
+    elif 0 in sides and 0 in sides[2:]:
         expected = "input to have non-empty spatial dimensions"
     else:
         return
-    raise RuntimeError(
-        f"grid_sample(): expected {expected}. They have the shapes {input.shape} and {grid.shape}"
-    )
+    raise RuntimeError(f"grid_sample(): expected {expected}. They have the shapes {sides} and {points}")
 
 
 def _result_type(input: torch.Tensor, grid: torch.Tensor, mode: str) -> torch.dtype:
@@ -104,9 +103,8 @@ def _result_type(input: torch.Tensor, grid: torch.Tensor, mode: str) -> torch.dt
             )
         return image
     # Autocast has PyTorch's own function compute in `float32` on a CPU, and in the wider type elsewhere.
-    if torch.float64 not in (image, points) and torch._C._is_any_autocast_enabled():
-        if torch.is_autocast_enabled("cpu" if input.is_cpu else "cuda"):
-            return torch.float32 if input.is_cpu else torch.promote_types(image, points)
+    if torch.float64 not in (image, points) and torch.is_autocast_enabled("cpu" if input.is_cpu else "cuda"):
+        return torch.float32 if input.is_cpu else torch.promote_types(image, points)
     if image != points and not (image in _HALVES and points == torch.float32):
         raise RuntimeError(f"grid_sample(): expected scalar type {image} for the grid, but found {points}")
     return image

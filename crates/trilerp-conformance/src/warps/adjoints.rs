@@ -19,6 +19,8 @@ pub(super) fn cases() -> impl Iterator<Item = Case> {
         ("matrices", Theme::Matrices),
         ("spline", Theme::Spline),
         ("displacements", Theme::Displaced),
+        ("neighbours", Theme::Neighbours),
+        ("crowded", Theme::Crowded),
     ];
     themes.into_iter().map(|(name, theme)| {
         Case::new(format!("adjoint/property/{name}"), move |context| {
@@ -75,6 +77,7 @@ impl Trial {
         let shapes = Shapes::draw(rng, theme, false);
         let interpolation = match theme {
             Theme::Spline => Interpolation::Spline(rng.usize(2..=5)),
+            Theme::Neighbours if rng.bool() => Interpolation::Filter(Filter::Linear),
             _ if rng.u8(..3) == 0 => Interpolation::Filter(Filter::Linear),
             _ => Interpolation::Filter(choose(rng, Filter::ALL)),
         };
@@ -89,7 +92,17 @@ impl Trial {
         });
         let points = match kind {
             Theme::Matrix => Points::Matrix(shapes.matrix(rng)),
-            Theme::Field => Points::Field(shapes.field(rng, theme, false)),
+            Theme::Field | Theme::Crowded => Points::Field(shapes.field(rng, theme, theme == Theme::Crowded)),
+            Theme::Neighbours => {
+                let (rows, mut field) = (shapes.near_identity(rng), shapes.field(rng, theme, true));
+                let position = |index: &[usize]| {
+                    Vec::from_iter(index[1..=rows.len()].iter().map(|&at| at as f64).chain([1.0]))
+                };
+                field.fill(|index| {
+                    rows[index[0]].iter().zip(position(index)).map(|(weight, at)| weight * at).sum()
+                });
+                Points::Field(field)
+            }
             _ if rng.u8(..3) == 0 => Points::Projections(shapes.matrices(rng, theme, false, true)),
             _ => Points::Matrices(shapes.matrices(rng, theme, false, false)),
         };

@@ -22,6 +22,10 @@ pub(super) enum Theme {
     ManyAxes,
     /// Matrices that take displaced indices.
     Displaced,
+    /// Long rows that move little, so that neighbouring points share their texels.
+    Neighbours,
+    /// Many points, with many channels, on few texels.
+    Crowded,
 }
 
 pub(super) fn choose<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
@@ -57,6 +61,15 @@ impl Shapes {
             return Self { resampled: sides(rng, 2, 8, 15), mapped: sides(rng, 2, 4, 13), untouched };
         }
         let resampled = choose(rng, &[1, 2, 2, 3]);
+        if theme == Theme::Neighbours {
+            let mapped = [rng.usize(33..=70), rng.usize(2..=7), 2][..resampled].to_vec();
+            let untouched = vec![choose(rng, &[1, 3, 8]), rng.usize(1..=2)];
+            return Self { resampled: mapped.clone(), mapped, untouched };
+        }
+        if theme == Theme::Crowded {
+            let untouched = vec![choose(rng, &[4, 12, 32]), rng.usize(1..=2)];
+            return Self { resampled: sides(rng, resampled, 1, 2), mapped: sides(rng, 2, 8, 11), untouched };
+        }
         let mapped = if has_square_map || rng.u8(..4) > 0 { resampled } else { rng.usize(0..=3) };
         let mapped = mapped.max(usize::from(theme == Theme::Displaced));
         let longest = [0, 41, 19, 7][resampled.max(mapped)];
@@ -93,6 +106,16 @@ impl Shapes {
     pub fn matrix(&self, rng: &mut Rng) -> Vec<Vec<f64>> {
         let row = |row| (0..=self.mapped.len()).map(|column| self.matrix_entry(rng, row, column)).collect();
         (0..self.resampled.len()).map(row).collect()
+    }
+
+    /// One whose points leave their row or skip a texel only now and then.
+    pub fn near_identity(&self, rng: &mut Rng) -> Vec<Vec<f64>> {
+        let axes = self.mapped.len();
+        let mut entry = |row: usize, column: usize| match column < axes {
+            true => f64::from(row == column) + sixteenths(rng, -0.125, 0.125),
+            false => sixteenths(rng, -1.0, 1.0),
+        };
+        (0..axes).map(|row| (0..=axes).map(|column| entry(row, column)).collect()).collect()
     }
 
     /// The array of a field or of matrices. Items share it in each of the ways that a map allows.

@@ -14,6 +14,10 @@ const MAX_TRANSPOSED_WORDS: u32 = 8;
 const LOOK_AHEAD: u32 = 512;
 const CACHE_LINE: usize = 64;
 
+/// Lanes that store one by one load so many indices first. In many virtual machines, a load waits until every earlier
+/// store has its address.
+const INDICES_AT_ONCE: usize = 8;
+
 /// How the lanes' addresses are related.
 #[derive(Clone, Copy)]
 pub(super) enum Spread {
@@ -182,8 +186,9 @@ impl Accessor<'_> {
             }
             Spread::Strided { first, stride } => match elements.transposed_pitch(stride) {
                 Some(pitch) => {
-                    let transposed =
-                        || self.load_transposed(elements, self.first_address(elements.base, first), pitch);
+                    let address = self.first_address(elements.base, first);
+                    self.look_ahead(&Elements { bytes: stride, count: 1, ..elements }, address);
+                    let transposed = || self.load_transposed(elements, address, pitch);
                     b.choose(b.all(elements.mask), transposed, false, || self.gather(elements))
                 }
                 None => self.gather(elements),
@@ -374,25 +379,35 @@ impl Accessor<'_> {
         let outputs =
             || types.iter().zip(inputs.len()..).map(|(&lane, position)| (lane, temporary(position)));
         outputs().for_each(|(lane, place)| b.store(b.constant(Type::vector(lane), 0), b.scratch(), place));
-        let visit = |lane: Value| {
-            let of_lane = |ty: Scalar| b.pure(Add, &[b.scratch(), b.with(Mul, lane, ty.bytes().into())]);
-            let scalar = |(position, &input): (usize, &Value)| match b.ty(input).lane {
-                ty if is_spread(input) => b.load(Type::scalar(ty), of_lane(ty), temporary(position)),
-                _ => b.first_lane(input),
-            };
-            let scalars = Values::from_iter(inputs.iter().enumerate().map(scalar));
-            let offset = b.with(Mul, self.arithmetic.apply(Convert(U64), U32, &scalars[..1]), scale.into());
-            let results = body(b.pure(Add, &[elements.base, offset]), &scalars[1..]);
-            outputs().zip(results).for_each(|((ty, place), result)| b.store(result, of_lane(ty), place));
+        let of_lane =
+            |lane: Value, ty: Scalar| b.pure(Add, &[b.scratch(), b.with(Mul, lane, ty.bytes().into())]);
+        let scalar = |lane: Value, position: usize| match b.ty(inputs[position]).lane {
+            ty if is_spread(inputs[position]) => {
+                b.load(Type::scalar(ty), of_lane(lane, ty), temporary(position))
+            }
+            _ => b.first_lane(inputs[position]),
+        };
+        let visit = |lane: Value, index: Value| {
+            let scalars = Values::from_iter((1..inputs.len()).map(|position| scalar(lane, position)));
+            let offset = b.with(Mul, self.arithmetic.apply(Convert(U64), U32, &[index]), scale.into());
+            let results = body(b.pure(Add, &[elements.base, offset]), &scalars);
+            outputs()
+                .zip(results)
+                .for_each(|((ty, place), result)| b.store(result, of_lane(lane, ty), place));
         };
         let every_lane = || {
-            (0..b.lanes).for_each(|lane| visit(b.literal(U64, lane.into())));
+            let lanes = Vec::from_iter((0..b.lanes).map(|lane| b.literal(U64, lane.into())));
+            for lanes in lanes.chunks(INDICES_AT_ONCE) {
+                let indices = Values::from_iter(lanes.iter().map(|&lane| scalar(lane, 0)));
+                lanes.iter().zip(indices).for_each(|(&lane, index)| visit(lane, index));
+            }
             Values::new()
         };
         let active_lanes = || {
             b.when(b.any(elements.mask), || {
                 let (header, left) = b.open_loop(&[b.mask_bits(elements.mask)]);
-                visit(b.pure(Convert(U64), &[b.value(Op::TrailingZeros, &left, Type::scalar(U32))]));
+                let lane = b.pure(Convert(U64), &[b.value(Op::TrailingZeros, &left, Type::scalar(U32))]);
+                visit(lane, scalar(lane, 0));
                 let rest = b.pure(And, &[left[0], b.with(Sub, left[0], 1)]);
                 b.repeat_if(b.with(Ne, rest, 0), header, &[rest]);
             });

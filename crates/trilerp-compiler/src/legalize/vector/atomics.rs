@@ -4,7 +4,7 @@ use std::iter::once;
 
 use super::access::{Accessor, Elements, Spread, Walk};
 use crate::ir::Atomic;
-use crate::ir::Pure::{self, Add, Eq, Ne};
+use crate::ir::Pure::{self, Add, Convert, Eq, Mul, Ne};
 use crate::ir::Scalar;
 use crate::vector::{Op, Type, Value, Values};
 
@@ -26,6 +26,12 @@ impl Accessor<'_> {
         } else {
             Walk::UnrolledIfFull
         };
+        if let Spread::Gathered { index, scale } = elements.spread
+            && elements.streams
+        {
+            let first = b.pure(Convert(Scalar::U64), &[b.first_lane(index)]);
+            self.look_ahead(&elements, b.pure(Add, &[elements.base, b.with(Mul, first, scale.into())]));
+        }
         self.each_lane(elements, operands, &[bits.lane][..usize::from(is_used)], walk, |element, operands| {
             let address = b.with(Add, element, elements.offset.into());
             let replacement = |old: Value| match atomic {

@@ -168,6 +168,7 @@ impl Lowerer<'_> {
             is_near,
             is_often_contiguous: is_dense && !matches!(space, Space::Constant(_)),
             is_own: *space == Space::Workgroup,
+            streams: self.program.tuning.has_disjoint_slices,
             is_invariant: elements.is_invariant
                 || is_fixed_load(self.function, op, &[&[guard], indices].concat()),
             ..elements
@@ -216,8 +217,8 @@ impl Lowerer<'_> {
         let is_scattered = matches!(op, Op::Texel(Texel::Load { is_scattered: true, .. }));
         // A loop down the rows comes back to each only after many others, so no CPU sees that it goes along them.
         let goes_down_rows = is_scattered && self.program.tuning.iterations.is_some();
-        let is_in_row =
-            self.program.tuning.reads_in_rows && (bytes >= 4 || matches!(op, Op::Texel(Texel::Load { .. })));
+        let has_long_rows = self.program.tuning.reads_in_rows || self.program.tuning.has_wide_blocks;
+        let is_in_row = has_long_rows && (bytes >= 4 || matches!(op, Op::Texel(Texel::Load { .. })));
         let streams = is_in_row
             && match spread {
                 Spread::Strided { first, .. } => self.is_first_in_row(base, first),

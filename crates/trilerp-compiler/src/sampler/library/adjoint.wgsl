@@ -58,7 +58,8 @@ fn slopes_at_index(t: Texture, s: Sampler, texel: vec3i, fraction: vec3<Real>) -
     let cell = cell_at_index(t, s, texel, fraction);
     let width = width_of(s.kind);
     let first = first_tap(t, cell, width);
-    if has_interior_path(t, s) && device_every_lane(is_interior(t, s, first, width)) {
+    // On a GPU, the branch would keep one channel's loads from overlapping the next one's.
+    if t.has_lanes && has_interior_path(t, s) && device_every_lane(is_interior(t, s, first, width)) {
         return sum_slopes(t, s, cell, interior_footprint(t, s, first, width));
     }
     var taps = footprint_of(t, s, cell, width);

@@ -1,25 +1,29 @@
 //! The launches that take a result's gradient to the points and to the texels. See adjoint.wgsl.
 
-use std::ops::Range;
-
 use trilerp_compiler::SampleFlags;
 
-use super::sums::{Adder, Sums};
+use super::sums::{Adder, LEAST_POINTS, Sums, has_gpu_subgroups};
 use crate::ops::array::product;
-use crate::ops::elementwise::{GridAxis, Operand, grid_order};
+use crate::ops::elementwise::{GRID_AXES, GridAxis, Operand, grid_order};
 use crate::ops::job::Job;
 use crate::ops::map::Kind;
 use crate::ops::map_launch::MapLaunch;
 use crate::ops::warp_axes::{Axes, CHANNELS, is_near};
 use crate::ops::{Array, DataType, Started};
-use crate::{Filter, Result, built_in};
+use crate::{Filter, LaunchBuilder, Result, built_in};
 
-/// The sums of so many items are made at a time, where they fit this. It spares memory, and they stay in the cache.
-const BATCH_BYTES: usize = 16 << 20;
+/// The sums of as many items are made at a time as fit this. On a CPU they stay in the cache, and on a GPU it only
+/// spares memory.
+const CPU_BATCH_BYTES: usize = 1 << 20;
+const GPU_BATCH_BYTES: usize = 512 << 20;
 /// More batches would take longer to start than they save.
-const MOST_BATCHES: usize = 8;
+const MOST_BATCHES: usize = 32;
+/// Fewer leave a large GPU partly idle.
+const LEAST_GPU_THREADS: usize = 1 << 18;
 /// So many sums of 64 bits fill a GPU's smallest transfer.
-const CHANNEL_LANES: usize = 4;
+const LEAST_CHANNEL_LANES: usize = 4;
+/// So many fill its cache line.
+const MOST_CHANNEL_LANES: usize = 16;
 /// A CPU's locked addition takes about so many times as long as a plain one.
 const LOCK_COST: usize = 4;
 
@@ -47,36 +51,35 @@ enum Work<'a> {
 
 impl Pullback {
     pub fn run(&self, has_float_atomics: bool) -> Result<Started> {
-        let Some(to_texels) = &self.to_texels else { return self.launch(Work::Points) };
+        if self.to_texels.is_none() {
+            return self.launch(Work::Points);
+        }
         let adder = Adder::choose(&self.job, has_float_atomics);
         let interleaves = self.spreads_channels() && adder != Adder::Float;
-        let splits = self.to_points.is_some() && interleaves;
-        if splits {
+        let parts_groups = !interleaves && self.parts_groups();
+        if self.to_points.is_some() && (interleaves || parts_groups) {
             self.launch(Work::Points)?;
+            return Self { to_points: None, ..self.clone() }.run(has_float_atomics);
         }
-        let items = self.gradient.shape[self.gradient.shape.len() - 1];
-        let at_a_time = match adder {
-            Adder::Float => items,
-            _ => self.items_in_batch(product(to_texels.shape.iter().copied()) / items, items),
-        };
-        let sums =
-            Sums::new(&self.job, &self.items(0..at_a_time)?.texels(), adder, self.term_bound(), interleaves)?;
-        let batch = |first: usize| {
-            let part = self.items(first..items.min(first + at_a_time))?;
-            sums.prepare(&part.job, &part.gradient, self.mapped)?;
-            let started = part.launch(if splits || self.to_points.is_none() {
-                Work::Texels(&sums)
-            } else {
+        let whole = if parts_groups { self.with_groups_as_items()? } else { self.clone() };
+        let batches =
+            whole.batches(if adder == Adder::Float { usize::MAX } else { whole.sums_in_batch() })?;
+        let sums = Sums::new(&self.job, batches[0].texels(), adder, self.term_bound(), interleaves)?;
+        let run = |batch: &Self| {
+            sums.prepare(&batch.job, &batch.gradient, self.mapped)?;
+            let started = batch.launch(if self.to_points.is_some() {
                 Work::Both(&sums)
+            } else {
+                Work::Texels(&sums)
             })?;
-            Ok(sums.settle(&part.job, &part.texels())?.unwrap_or(started))
+            Ok(sums.settle(&batch.job, batch.texels())?.unwrap_or(started))
         };
-        (at_a_time..items).step_by(at_a_time).try_for_each(|first| batch(first).map(drop))?;
-        batch(0)
+        batches[1..].iter().try_for_each(|batch| run(batch).map(drop))?;
+        run(&batches[0])
     }
 
-    fn texels(&self) -> Array {
-        self.to_texels.clone().expect("there are sums only for the source's gradient")
+    fn texels(&self) -> &Array {
+        self.to_texels.as_ref().expect("there are sums only for the source's gradient")
     }
 
     fn channels(&self) -> usize {
@@ -87,32 +90,69 @@ impl Pullback {
         product(self.job.whole_sides.iter().copied())
     }
 
-    fn items_in_batch(&self, sums_per_item: usize, items: usize) -> usize {
-        let fitting = BATCH_BYTES / (2 * self.job.real.bytes() * sums_per_item);
-        let threads = self.gradient.device().driver().threads();
-        let indexable = (Sums::MOST / sums_per_item).max(1);
-        fitting.max(items.div_ceil(MOST_BATCHES)).max(threads).min(indexable).min(items)
+    fn item_sides(&self) -> &[usize] {
+        &self.gradient.shape[self.mapped + 1..]
     }
 
-    /// The same work, for a part of the last axis.
-    fn items(&self, range: Range<usize>) -> Result<Self> {
-        let part = |array: &Array| match array.shape.len() - 1 {
-            last if array.shape[last] > 1 => array.slice(last, range.clone()),
-            _ => Ok(array.clone()),
-        };
+    /// Whether each group of channels gets invocations of its own. A CPU's cache cannot follow many planes at once,
+    /// and a GPU needs many threads, with few registers each.
+    fn parts_groups(&self) -> bool {
+        let invocations = product(self.item_sides().iter().copied()).saturating_mul(self.points());
+        self.channels() > CHANNELS
+            && self.gradient.shape.len() < GRID_AXES - 1
+            && (!self.gradient.device().info().is_gpu
+                || invocations < LEAST_GPU_THREADS
+                || self.job.resampled == 3)
+    }
+
+    /// The same work on other arrays. `change` is told each one's axis of channels.
+    fn with_arrays(&self, change: impl Fn(&Array, usize) -> Result<Array>) -> Result<Self> {
+        let (resampled, mapped) = (self.job.resampled, self.mapped);
         Ok(Self {
-            job: Job { source: part(&self.job.source)?, ..self.job.clone() },
-            map: self.map.with_arrays(self.mapped, |array, _| part(array))?,
-            gradient: part(&self.gradient)?,
-            mapped: self.mapped,
-            to_texels: self.to_texels.as_ref().map(part).transpose()?,
-            to_points: self.to_points.as_ref().map(part).transpose()?,
+            job: Job { source: change(&self.job.source, resampled)?, ..self.job.clone() },
+            map: self.map.with_arrays(mapped, &change)?,
+            gradient: change(&self.gradient, mapped)?,
+            mapped,
+            to_texels: self.to_texels.as_ref().map(|array| change(array, resampled)).transpose()?,
+            to_points: self.to_points.as_ref().map(|array| change(array, 1 + mapped)).transpose()?,
         })
+    }
+
+    fn with_groups_as_items(&self) -> Result<Self> {
+        let size = self.group_size();
+        self.with_arrays(|array, axis| Ok(array.clone().grouped(axis, size.min(array.shape[axis]))))
+    }
+
+    fn sums_in_batch(&self) -> usize {
+        let (device, shape) = (self.gradient.device(), &self.texels().shape);
+        let bytes = if device.info().is_gpu { GPU_BATCH_BYTES } else { CPU_BATCH_BYTES };
+        let for_each_thread =
+            product(shape[..=self.job.resampled].iter().copied().chain([device.driver().threads()]));
+        let least = for_each_thread.max(product(shape.iter().copied()).div_ceil(MOST_BATCHES));
+        (bytes / (2 * self.job.real.bytes())).max(least).min(Sums::MOST)
+    }
+
+    /// The work in parts that have up to so many sums, or else one item. None is longer than the first.
+    fn batches(&self, most_sums: usize) -> Result<Vec<Self>> {
+        let sums = product(self.texels().shape.iter().copied());
+        let last = self.item_sides().iter().rposition(|&side| side > 1);
+        let Some(last) = last.filter(|_| sums > most_sums) else { return Ok(vec![self.clone()]) };
+        let side = self.item_sides()[last];
+        let length = (most_sums / (sums / side)).max(1);
+        let mut batches = Vec::new();
+        for first in (0..side).step_by(length) {
+            let part = self.with_arrays(|array, channels| match channels + 1 + last {
+                axis if array.shape[axis] > 1 => array.slice(axis, first..side.min(first + length)),
+                _ => Ok(array.clone()),
+            })?;
+            batches.extend(part.batches(most_sums)?);
+        }
+        Ok(batches)
     }
 
     /// How many terms one sum may get, and a bound on their magnitudes together, where no gradient passes 1.
     fn term_bound(&self) -> [f64; 2] {
-        let (job, points) = (&self.job, self.points() as f64);
+        let (job, points) = (&self.job, self.points().max(LEAST_POINTS) as f64);
         let overshoots =
             matches!(job.settings.filter(), Filter::CatmullRom | Filter::Keys075 | Filter::Lanczos3);
         let gain = |axis: usize| {
@@ -129,8 +169,8 @@ impl Pullback {
         let Self { job, gradient, .. } = self;
         let is_interleaved =
             gradient.strides[self.mapped].unsigned_abs() == 1 && gradient.device().info().is_gpu;
-        self.channels().is_multiple_of(CHANNEL_LANES)
-            && self.points() < 1 << 28
+        self.channels().is_multiple_of(LEAST_CHANNEL_LANES)
+            && self.points() < 1 << 27
             && (is_interleaved || job.has_many_points(&self.map, self.points()))
     }
 
@@ -152,6 +192,19 @@ impl Pullback {
         grid_order(&self.gradient, 0..self.mapped).into_iter().chain(missing).chain(items).collect()
     }
 
+    /// Makes a GPU's choices that change only the speed.
+    fn schedule(&self, launch: LaunchBuilder, work: Work, groups: usize) -> LaunchBuilder {
+        const THREADS: u32 = 128;
+        let is_volume = self.job.resampled == 3;
+        match (work, groups > 1) {
+            (Work::Points, false) => launch.coarsened(if is_volume { 1 } else { 2 }).block_threads(THREADS),
+            // Given a budget, NVIDIA's compiler starts an iteration's loads together.
+            (Work::Points, true) => launch.coarsened(1).registers(if is_volume { 96 } else { 64 }),
+            (_, false) if self.job.real == DataType::F32 => launch.coarsened(1).registers(64),
+            _ => launch.coarsened(1),
+        }
+    }
+
     fn launch(&self, work: Work) -> Result<Started> {
         let (mapped, resampled, device) = (self.mapped, self.job.resampled, self.gradient.device());
         let (entry, sums, to_points) = match work {
@@ -159,7 +212,10 @@ impl Pullback {
             Work::Texels(sums) => ("to_texels", Some(sums), None),
             Work::Both(sums) => ("to_both", Some(sums), self.to_points.as_ref()),
         };
-        let channel_lanes = if sums.is_some_and(|sums| sums.is_interleaved) { CHANNEL_LANES } else { 1 };
+        let channel_lanes = match sums.is_some_and(|sums| sums.is_interleaved) {
+            true => MOST_CHANNEL_LANES.min(1 << self.channels().trailing_zeros()),
+            false => 1,
+        };
         let size = if channel_lanes > 1 { 1 } else { self.group_size() };
         let groups = self.channels() / size;
 
@@ -194,16 +250,18 @@ impl Pullback {
                 ..axes.grid_axis(axis, source, destination)
             }
         })?;
-        elementwise.grid = elementwise.grid.with_items_in_z();
+        if sums.is_some() && device.has_vectors() {
+            elementwise.grid = elementwise.grid.with_items_in_z();
+        }
         let [width, height, items] = elementwise.grid.size();
         let target = device.driver().target();
         let hands_over = sums.is_some()
-            && device.info().is_gpu
-            && target.has_subgroups
-            && job.settings.width() == 2
-            && job.real == DataType::F32
+            && has_gpu_subgroups(device)
+            && job.settings.width().is_multiple_of(2)
             && channel_lanes == 1
             && width >= target.subgroup_width as usize;
+        let is_paired = hands_over && job.settings.width() == 2 && resampled > 1 && height > 1;
+        let height = if is_paired { height.div_ceil(2) } else { height };
         let owns_items =
             sums.is_some() && device.has_vectors() && LOCK_COST * items >= device.driver().threads();
 
@@ -217,6 +275,7 @@ impl Pullback {
                 .in_wide_blocks()
                 .with_disjoint_slices(owns_items)
                 .iterating(if groups > 1 { 16 } else { 1 })
+                .set("IS_PAIRED", is_paired)
                 .set("CHANNELS", size)
                 .set("HAS_GROUPS", groups > 1)
                 .set("groups", groups)
@@ -225,6 +284,7 @@ impl Pullback {
                 .set("FILTER_WIDTH", job.settings.width())
                 .set("width", job.settings.width())
                 .set("SKIPS_ZEROS", elementwise.source.flags.contains(SampleFlags::SKIPS_ZEROS));
+            let launch = if device.info().is_gpu { self.schedule(launch, work, groups) } else { launch };
             match sums {
                 Some(sums) => sums.bind_for_adding(launch, grid, &job),
                 None => Ok(launch),

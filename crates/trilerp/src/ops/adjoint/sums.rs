@@ -6,10 +6,13 @@ use crate::ops::array::{packed_strides, product};
 use crate::ops::elementwise::{Elementwise, Grid, GridAxis, Operand, VECTOR_LANES, grid_order};
 use crate::ops::job::Job;
 use crate::ops::{Array, DataType, Started};
-use crate::{Buffer, Error, LaunchBuilder, Result, built_in};
+use crate::{Buffer, Device, Error, LaunchBuilder, Result, built_in};
 
 /// The bits of a word beside its sign and two flags, with one to spare for the rounding of weights and terms.
 const SUM_BITS: i32 = 60;
+
+/// Any sum leaves room for so many points, which keeps each term within the 51 bits of `whole_of`.
+pub(super) const LEAST_POINTS: usize = 1 << 10;
 
 /// How terms are added. The numbers are those of sums.wgsl.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,6 +47,10 @@ pub(super) struct Sums {
     pub is_interleaved: bool,
     /// Float sums as an array, unless they are made in the gradient itself.
     floats: Option<Array>,
+}
+
+pub(super) fn has_gpu_subgroups(device: &Device) -> bool {
+    device.info().is_gpu && device.driver().target().has_subgroups
 }
 
 /// The bits that are left for each term, where all together are at most `bound` times as large.
@@ -91,7 +98,22 @@ impl Sums {
                     [floats.offset, floats.offset + count].map(|number| (number * size_of::<f32>()) as u64);
                 (floats.bytes.part(bytes[0]..bytes[1]), floats.strides.clone())
             }
-            _ => (scratch(count * 2 * job.real.bytes())?, packed_strides(shape, &order)),
+            _ => {
+                // A point's channels would otherwise often share one set of a CPU's cache.
+                let mut padded = vec![product(shape[..channel_axis].iter().copied())];
+                padded[0] += if device.has_vectors() && padded[0].is_multiple_of(64) {
+                    super::pullback::knob("K_PAD", 8)
+                } else {
+                    0
+                };
+                padded.extend(&shape[channel_axis..]);
+                let mut strides = packed_strides(shape, &order);
+                if !is_interleaved {
+                    strides[channel_axis..]
+                        .copy_from_slice(&packed_strides(&padded, &Vec::from_iter(0..padded.len()))[1..]);
+                }
+                (scratch(product(padded) * 2 * job.real.bytes())?, strides)
+            }
         };
         Ok(Self {
             adder,
@@ -135,7 +157,9 @@ impl Sums {
             ..GridAxis::default()
         }));
         let pass = Elementwise::plain(grid, source, strips.operand(&given.stand_in(&[]))?);
-        let launch = strips.launch(&pass, &module.kernel("find_exponents")?, 0)?;
+        let launch = strips
+            .launch(&pass, &module.kernel("find_exponents")?, 0)?
+            .set("POOLS_LANES", has_gpu_subgroups(device));
         self.set_layout(launch, &pass.grid)?.bind("largest_exponents", &self.exponents).run().map(drop)
     }
 
@@ -155,6 +179,7 @@ impl Sums {
         Ok(self
             .set_layout(launch, grid)?
             .set("ADDER", self.adder as u32)
+            .set("ROUNDS_IN_F64", self.words.device().has_vectors())
             .bind("wide_sums", &words_for(Adder::Wide)?)
             .bind("narrow_sums", &words_for(Adder::Narrow)?)
             .bind("float_sums", &words_for(Adder::Float)?)
@@ -168,7 +193,10 @@ impl Sums {
         if self.adder == Adder::Float {
             return self.floats.as_ref().map(|floats| gradient.copy_from(floats)).transpose();
         }
-        let order = grid_order(gradient, 0..gradient.shape.len());
+        let mut order = grid_order(gradient, 0..gradient.shape.len());
+        // A GPU's neighbouring lanes may span several short rows.
+        order[usize::from(gradient.device().has_vectors())..]
+            .sort_by_key(|&axis| (gradient.shape[axis] == 1, gradient.strides[axis].unsigned_abs()));
         let destination = Operand::new(gradient, &order[..1], None)?;
         let grid = Grid::new(order.iter().map(|&axis| {
             let [sums, scales] = self.strides(axis);
@@ -178,7 +206,7 @@ impl Sums {
         let pass = Elementwise::plain(grid, Operand::new(&gradient.stand_in(&[]), &[0], None)?, destination);
         let launch =
             pass.launch(&built_in::SUMS.blending_in(job.real).kernel("to_floats")?, 0, pass.grid.size())?;
-        let launch = self.set_layout(launch.reading_in_rows(), &pass.grid)?;
+        let launch = self.set_layout(launch.reading_in_rows().in_wide_blocks(), &pass.grid)?;
         Started::new(launch.bind("words", &self.words).bind("exponents", &self.exponents)).map(Some)
     }
 }

@@ -7,8 +7,10 @@ override CHANNELS: u32;
 override HAS_GROUPS: bool;
 // So many neighbouring invocations share a point, and take a channel each.
 override CHANNEL_LANES = 1u;
-// Whether a GPU's lane hands its right-hand terms to the next lane, where they are for that one's left-hand texels.
+// Whether a GPU's lane hands all of a row's terms but the first to the next lane, where that has the same texels.
 override HANDS_OVER = false;
+// Whether an invocation that adds terms takes two points, one above the other, and joins the terms of their shared rows.
+override IS_PAIRED = false;
 override FILTER_WIDTH: i32;
 // Whether a tap of weight zero is not touched by a NaN.
 override SKIPS_ZEROS: bool;
@@ -101,10 +103,16 @@ struct Tap {
 
 fn tap_at(footprint: Footprint, channel: u32, x: i32, y: i32, z: i32) -> Tap {
     let taps = footprint.taps;
-    let texel = vec3(taps.texels[x].x, taps.texels[y].y, taps.texels[z].z);
+    // An index that is not constant would put the taps in memory.
+    var texel = taps.texels[0];
+    var weights = taps.weights[0];
+    for (var step = 1; step < FILTER_WIDTH; step++) {
+        texel = select(texel, taps.texels[step], vec3(x, y, z) == vec3(step));
+        weights = select(weights, taps.weights[step], vec3(x, y, z) == vec3(step));
+    }
     let offsets = vec3u(texel) * texel_strides;
     let sum = footprint.sum + channel * channel_stride + (offsets.z + offsets.y + offsets.x);
-    return Tap(sum, footprint.counts & all(texel >= vec3i()), taps.weights[x].x, taps.weights[y].y * taps.weights[z].z);
+    return Tap(sum, footprint.counts & ((texel.x | texel.y | texel.z) >= 0), weights.x, weights.y * weights.z);
 }
 
 fn taps_along(axis: u32, count: i32) -> i32 {
@@ -129,41 +137,87 @@ fn flag_taps(footprint: Footprint, channel: u32, given: Real) {
     }
 }
 
-fn splat_row(footprint: Footprint, channel: u32, value: Real, y: i32, z: i32) {
-    if HANDS_OVER {
-        let left = tap_at(footprint, channel, 0, y, z);
-        let right = tap_at(footprint, channel, 1, y, z);
-        let row = value * left.row_weight;
-        let handed = subgroupShuffleUp(row * right.weight, 1u);
-        if left.is_inside {
-            add_terms(left.sum, row * left.weight, select(0.0, handed, footprint.takes));
-        }
-        if right.is_inside & !footprint.gives {
-            add_term(right.sum, row * right.weight);
-        }
-        return;
-    }
+alias Row = array<Term, 6>;
+
+// `row`, with the terms that `value` gives to one of the footprint's rows.
+fn with_terms(row: Row, footprint: Footprint, value: Real, y: i32, z: i32) -> Row {
+    var terms = row;
     for (var x = 0; x < FILTER_WIDTH; x++) {
+        let tap = tap_at(footprint, 0u, x, y, z);
+        terms[x] = plus(terms[x], term_of(value * tap.row_weight * tap.weight));
+    }
+    return terms;
+}
+
+fn add_row(footprint: Footprint, channel: u32, row: Row, y: i32, z: i32) {
+    var handed = Term();
+    for (var x = FILTER_WIDTH - 1; x >= 0; x--) {
         let tap = tap_at(footprint, channel, x, y, z);
-        if tap.is_inside {
-            add_term(tap.sum, value * tap.row_weight * tap.weight);
+        let term = plus(row[x], handed);
+        if tap.is_inside & !(footprint.gives & (x > 0)) & !(IS_PAIRED & is_zero(term)) {
+            add_term(tap.sum, term);
+        }
+        if HANDS_OVER & (x > 0) {
+            handed = from_lane_before(term, footprint.takes);
         }
     }
 }
 
-fn splat(footprint: Footprint, group: u32, given: Value) {
-    let rows = select(FILTER_WIDTH, width, FILTER_WIDTH > 2);
+// A gradient in the units of its sums, or zero if it is not finite.
+fn scaled(footprint: Footprint, channel: u32, given: Real) -> Real {
+    return in_units(select(0.0, given, is_finite(given)), footprint.scale + channel) * footprint.factor;
+}
+
+// An invocation's points. The lower counts only if `IS_PAIRED`.
+struct Pair {
+    upper: Spot,
+    lower: Spot,
+    above: Footprint,
+    below: Footprint,
+    // Whether the lower's taps are the upper's, one row on.
+    joins: bool,
+}
+
+fn row_id(id: vec3u, row: u32) -> vec3u {
+    return vec3(id.x, select(id.y, 2u * id.y + row, IS_PAIRED), id.z);
+}
+
+fn pair_at(id: vec3u, lane: u32, lanes: u32) -> Pair {
+    let upper = spot_at(row_id(id, 0u));
+    var lower = upper;
+    var below: Footprint;
+    if IS_PAIRED {
+        lower = spot_at(row_id(id, 1u));
+        below = footprint_at(lower, lane, lanes);
+    }
+    let joins = IS_PAIRED & upper.counts & lower.counts & all(lower.cell.texel == upper.cell.texel + vec3(0, 1, 0));
+    return Pair(upper, lower, footprint_at(upper, lane, lanes), below, joins);
+}
+
+fn splat(pair: Pair, group: u32, upper: Value, lower: Value) {
+    let rows = select(FILTER_WIDTH, width, (FILTER_WIDTH > 2) & !(HANDS_OVER & (AXES < 3u)));
     for (var place = 0u; place < CHANNELS; place++) {
         let channel = group * CHANNELS + place;
-        let is_number = is_finite(given[place]);
-        let value = in_units(select(0.0, given[place], is_number), footprint.scale + channel) * footprint.factor;
+        let above = scaled(pair.above, channel, upper[place]);
+        let below = scaled(pair.below, channel, lower[place]);
         for (var z = 0; z < taps_along(2u, rows); z++) {
             for (var y = 0; y < taps_along(1u, rows); y++) {
-                splat_row(footprint, channel, value, y, z);
+                var row = with_terms(Row(), pair.above, above, y, z);
+                if IS_PAIRED & (y > 0) {
+                    row = with_terms(row, pair.below, select(0.0, below, pair.joins), y - 1, z);
+                }
+                add_row(pair.above, channel, row, y, z);
+                let is_shared = pair.joins & (y < FILTER_WIDTH - 1);
+                if IS_PAIRED && ((y == FILTER_WIDTH - 1) || subgroupAny(pair.below.counts & !pair.joins)) {
+                    add_row(pair.below, channel, with_terms(Row(), pair.below, select(below, 0.0, is_shared), y, z), y, z);
+                }
             }
         }
-        if !is_number {
-            flag_taps(footprint, channel, given[place]);
+        if !is_finite(upper[place]) {
+            flag_taps(pair.above, channel, upper[place]);
+        }
+        if IS_PAIRED & !is_finite(lower[place]) {
+            flag_taps(pair.below, channel, lower[place]);
         }
     }
 }
@@ -190,11 +244,10 @@ fn to_texels(
     if !HANDS_OVER & !is_element(point_id(id)) {
         return;
     }
-    let spot = spot_at(id);
-    let footprint = footprint_at(spot, lane, lanes);
+    let pair = pair_at(id, lane, lanes);
     for (var step = 0u; step < select(1u, groups / CHANNEL_LANES, HAS_GROUPS); step++) {
         let group = step * CHANNEL_LANES + id.x % CHANNEL_LANES;
-        splat(footprint, group, gradient_at(spot, group));
+        splat(pair, group, gradient_at(pair.upper, group), gradient_at(pair.lower, group));
     }
 }
 
@@ -207,15 +260,20 @@ fn to_both(
     if !HANDS_OVER & !is_element(id) {
         return;
     }
-    let spot = spot_at(id);
-    let footprint = footprint_at(spot, lane, lanes);
-    var sum = vec3<Real>();
+    let pair = pair_at(id, lane, lanes);
+    var upper_sum = vec3<Real>();
+    var lower_sum = vec3<Real>();
     for (var group = 0u; group < select(1u, groups, HAS_GROUPS); group++) {
-        let given = gradient_at(spot, group);
-        sum = add_slopes(sum, spot, group, given);
-        splat(footprint, group, given);
+        let upper = gradient_at(pair.upper, group);
+        let lower = gradient_at(pair.lower, group);
+        upper_sum = add_slopes(upper_sum, pair.upper, group, upper);
+        lower_sum = add_slopes(lower_sum, pair.lower, group, lower);
+        splat(pair, group, upper, lower);
     }
-    if is_element(id) {
-        put_slopes(spot, sum);
+    if is_element(row_id(id, 0u)) {
+        put_slopes(pair.upper, upper_sum);
+    }
+    if IS_PAIRED & is_element(row_id(id, 1u)) {
+        put_slopes(pair.lower, lower_sum);
     }
 }

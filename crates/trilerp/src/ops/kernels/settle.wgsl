@@ -5,6 +5,9 @@ var<storage, read_write> cleared_too: array<u32>;
 var<storage, read_write> largest_exponents: array<atomic<u32>>;
 var<storage> words: array<u64>;
 
+// Whether a subgroup pools what it has found, so that its lanes do not queue for one atomic.
+override POOLS_LANES = false;
+
 @compute @workgroup_size(256)
 fn clear(@builtin(global_invocation_id) id: vec3u) {
     cleared[id.x] = 0u;
@@ -21,8 +24,11 @@ fn find_exponents(@builtin(global_invocation_id) id: vec3u) {
         let value = load_element(along_strip(index_of(id), step));
         largest = max(largest, select(0u, exponent_of(value), is_finite(value)));
     }
-    // Few invocations find a larger one than all before them.
     let scale = scale_of(index_of(id));
+    if POOLS_LANES && subgroupAll(scale == subgroupBroadcastFirst(scale)) {
+        largest = select(0u, subgroupMax(largest), subgroupElect());
+    }
+    // Few invocations find a larger one than all before them.
     if largest > atomicLoad(&largest_exponents[scale]) {
         atomicMax(&largest_exponents[scale], largest);
     }

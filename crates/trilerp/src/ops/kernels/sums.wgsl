@@ -11,6 +11,8 @@ const FLOAT_ATOMICS = 2u;
 const WORDS = select(1u, 2u, REAL_IS_F64);
 
 override ADDER = WIDE_ATOMICS;
+// A CPU's vectors are quicker at this than at converting to 64 bits. The result is the same.
+override ROUNDS_IN_F64 = false;
 
 // Only the adder's own holds anything.
 var<storage, read_write> wide_sums: array<atomic<u64>>;
@@ -76,28 +78,63 @@ fn add_word(word: u32, term: u64) {
     }
 }
 
-fn whole_of(term: Real) -> u64 {
-    return bitcast<u64>(i64(round(term)));
+// One term, or the sum of several. Only what the adder takes is computed.
+struct Term {
+    whole: u64,
+    rest: u64,
+    unrounded: f32,
 }
 
-fn rest_of(term: Real) -> u64 {
-    return whole_of((term - round(term)) * power_of_two(rest_bits));
+// The value is below 2^51.
+fn whole_of(value: Real) -> u64 {
+    if ROUNDS_IN_F64 {
+        // Adding this leaves a whole number in the low bits.
+        const BIAS = f64(0x1.8p52);
+        return bitcast<u64>(f64(value) + BIAS) - bitcast<u64>(BIAS);
+    }
+    return bitcast<u64>(i64(round(value)));
 }
 
-// Each is rounded alone, so it does not matter which terms are paired.
-fn add_terms(sum: u32, first: Real, second: Real) {
+fn term_of(value: Real) -> Term {
+    return Term(whole_of(value), whole_of((value - round(value)) * power_of_two(rest_bits)), f32(value));
+}
+
+fn plus(a: Term, b: Term) -> Term {
+    return Term(a.whole + b.whole, a.rest + b.rest, a.unrounded + b.unrounded);
+}
+
+fn is_zero(term: Term) -> bool {
+    return select((term.whole == 0lu) & (!REAL_IS_F64 | (term.rest == 0lu)), term.unrounded == 0.0, ADDER == FLOAT_ATOMICS);
+}
+
+fn word_from_lane_before(word: u64, takes: bool) -> u64 {
+    let halves = select(vec2u(), subgroupShuffleUp(vec2(u32(word), u32(word >> 32u)), 1u), takes);
+    return u64(halves.x) | (u64(halves.y) << 32u);
+}
+
+// The same term of the lane before, or zero.
+fn from_lane_before(term: Term, takes: bool) -> Term {
+    var taken = Term();
     if ADDER == FLOAT_ATOMICS {
-        atomicAdd(&float_sums[sum], f32(first + second));
+        taken.unrounded = select(0.0, subgroupShuffleUp(term.unrounded, 1u), takes);
+    } else {
+        taken.whole = word_from_lane_before(term.whole, takes);
+    }
+    if REAL_IS_F64 {
+        taken.rest = word_from_lane_before(term.rest, takes);
+    }
+    return taken;
+}
+
+fn add_term(sum: u32, term: Term) {
+    if ADDER == FLOAT_ATOMICS {
+        atomicAdd(&float_sums[sum], term.unrounded);
         return;
     }
-    add_word(WORDS * sum, (whole_of(first) + whole_of(second)) << 2u);
+    add_word(WORDS * sum, term.whole << 2u);
     if REAL_IS_F64 {
-        add_word(WORDS * sum + 1u, rest_of(first) + rest_of(second));
+        add_word(WORDS * sum + 1u, term.rest);
     }
-}
-
-fn add_term(sum: u32, term: Real) {
-    add_terms(sum, term, -0.0);
 }
 
 // The term is not finite.
