@@ -29,6 +29,8 @@ class Row:
     #: By name. One that is `None` is not installed, or lacks this call.
     peers: dict[str, Call | None]
     tolerance: float = 1e-3
+    #: What the result is checked against, where the peers are too coarse for that.
+    reference: Call | None = None
 
 
 @dataclass
@@ -76,7 +78,7 @@ def measure(row: Row, main_peer: str, wait: Callable[[], None]) -> dict[str, flo
     """The ratio to each peer, or `None` if a result differs."""
     peers = {name: call for name, call in row.peers.items() if call}
     actual = on_host(row.ours())
-    for name, call in peers.items():
+    for name, call in ({"the reference": row.reference} if row.reference else peers).items():
         if (wrong := share_that_differs(actual, on_host(call()), row.tolerance)) > OUTLIERS:
             print(f"{row.name:52} WRONG: {wrong:.2%} of the results differ from {name}'s", flush=True)
             return None

@@ -103,11 +103,14 @@ def rows(device: str, works: list[Work], gradients: int, random: Random | None) 
         forward = partial(grid_sample, input, grid, work.mode, align_corners=True)
         seed = torch.randn_like(forward())
         ours, theirs = call_of(forward, leaves, seed), pytorchs_quickest(input, grid, work.mode, leaves, seed)
-        # A gradient by the grid grows with the side, and PyTorch sums a half's gradient in halves.
+        # A gradient by the grid grows with the side.
         scale = max(work.shape[2:]) * work.shape[1] ** 0.5 if gradients == 1 else 1
-        yield Row(
-            work.name(), ours, {"PyTorch": theirs}, scale * (2e-3 if work.dtype == torch.float32 else 0.2)
-        )
+        row = Row(work.name(), ours, {"PyTorch": theirs}, 2e-3 * scale)
+        if work.dtype != torch.float32:
+            # PyTorch computes a half's gradients in halves.
+            wide = partial(functional.grid_sample, input.float(), grid.float(), work.mode, align_corners=True)
+            row.reference = call_of(wide, leaves, seed.float())
+        yield row
 
 
 def registration(device: str, side: int, _: Random | None) -> Iterator[Row]:

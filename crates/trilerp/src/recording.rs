@@ -192,15 +192,18 @@ impl Recording {
                 arguments[offset..][..size_of::<u64>()].copy_from_slice(&moved.to_le_bytes());
             }
             step.set_uniforms(&mut arguments, uniforms);
-            let fence = step.compiled.executable.launch(&step.geometry, &arguments, false);
+            let executable = &step.compiled.executable;
+            let fence = match number + 1 == self.steps.len() {
+                true => Some(executable.launch(&step.geometry, &arguments, false)?),
+                false => executable.launch_unfenced(&step.geometry, &arguments).map(|()| None)?,
+            };
             for (bytes, &last) in scratch.iter_mut().zip(&self.last_steps) {
                 bytes.take_if(|_| last == number);
             }
-            fence
+            Ok::<_, crate::Error>(fence)
         };
-        let (last, earlier) = self.steps.split_last().expect("a recording has a device, and so a launch");
-        earlier.iter().enumerate().try_for_each(|step| start(step).map(drop))?;
-        start((earlier.len(), last)).map(Event)
+        let fence = self.steps.iter().enumerate().try_fold(None, |_, step| start(step))?;
+        Ok(Event(fence.expect("a recording has a device, and so a launch")))
     }
 }
 

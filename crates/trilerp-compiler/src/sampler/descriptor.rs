@@ -58,6 +58,7 @@ pub(super) struct TextureUse {
     is_writable: bool,
     may_hold_f64: bool,
     in_table: bool,
+    rolls_slices: bool,
     prefers_runs: bool,
     has_lanes: bool,
     has_interior_path: bool,
@@ -68,6 +69,9 @@ pub(super) struct TextureUse {
     converts_integers: bool,
     imitates_nvidia: bool,
 }
+
+/// About what a cubic's tile of a volume takes.
+const VOLUME_TILE_BYTES: u64 = 32 << 10;
 
 impl TextureUse {
     pub fn new(
@@ -92,6 +96,7 @@ impl TextureUse {
             in_table,
             // A table's code has a branch for each format, and must not ask a device for a type that it lacks.
             may_hold_f64: !in_table || target.has_f64,
+            rolls_slices: target.execution == Execution::Threads && target.max_tile_bytes < VOLUME_TILE_BYTES,
             prefers_runs: !in_table && target.row_loads == RowLoads::Unaligned,
             imitates_nvidia: target.imitates_nvidia,
         }
@@ -105,6 +110,8 @@ pub(super) const TEXTURE_USE: Word<TextureUse> = &[
     ("may_hold_f64", Flag(|usage| usage.may_hold_f64)),
     // Loops over taps stay rolled where each tap has a branch for every format.
     ("rolls_loops", Flag(|usage| usage.in_table)),
+    // Where a GPU cannot stage a volume, a cubic is quicker as a loop over its slices.
+    ("rolls_slices", Flag(|usage| usage.rolls_slices)),
     ("prefers_runs", Flag(|usage| usage.prefers_runs)),
     ("has_lanes", Flag(|usage| usage.has_lanes)),
     ("has_interior_path", Flag(|usage| usage.has_interior_path)),

@@ -222,6 +222,11 @@ pub(crate) trait Executable: Send + Sync {
     /// Starts a launch, which may have no blocks, and returns a fence behind it.
     fn launch(&self, geometry: &Geometry, arguments: &[u8], timed: bool) -> Result<Arc<dyn Fence>>;
 
+    /// The same with no fence, which on a GPU would hold up the next launch.
+    fn launch_unfenced(&self, geometry: &Geometry, arguments: &[u8]) -> Result<()> {
+        self.launch(geometry, arguments, false).map(drop)
+    }
+
     /// Whether a launch may reach memory of which the driver has not been told.
     fn takes_raw_addresses(&self) -> bool {
         false

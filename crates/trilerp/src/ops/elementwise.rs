@@ -19,7 +19,7 @@ pub(super) const MAX_COLUMNS: usize = GRID_AXES - 2;
 pub(super) const VECTOR_LANES: usize = 16;
 const LEAST_GPU_LANES: usize = 8;
 /// The height of a workgroup, unless the grid is one row.
-const ROWS: usize = 8;
+pub(super) const ROWS: usize = 8;
 
 /// These axes of `array`, those that suit neighbouring invocations first.
 pub(super) fn grid_order(array: &Array, axes: impl Iterator<Item = usize>) -> Vec<usize> {

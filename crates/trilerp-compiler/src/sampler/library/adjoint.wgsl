@@ -15,7 +15,7 @@ struct TapList {
 fn sum_slopes(t: Texture, s: Sampler, cell: Cell, taps: Footprint) -> Slopes {
     let width = width_of(s.kind);
     let counts = select(vec3(1), vec3(width), t.blended);
-    let rolls = t.blended & (vec3(t.rolls_loops) | vec3(false, vec2(rolls_rows(t, taps, width))));
+    let rolls = rolled_axes(t, taps, width);
     let weights = weights_at(t, s, cell);
     let steeper = derivatives_at(t, s, cell, orders_of(s) + 1u);
     const NOTHING = Color(-0.0);

@@ -217,11 +217,16 @@ fn rolls_rows(t: Texture, taps: Footprint, width: i32) -> bool {
     return (has_long_taps & (width > 2)) | (!taps.gathers & (width > 4));
 }
 
+fn rolled_axes(t: Texture, taps: Footprint, width: i32) -> vec3<bool> {
+    let rows = rolls_rows(t, taps, width);
+    return t.blended & (vec3(t.rolls_loops) | vec3(false, rows, rows | (t.rolls_slices & (width > 2))));
+}
+
 // Sums along x, then y, then z. A sum that starts from -0 starts with its first product, unchanged.
 fn sum_taps(t: Texture, s: Sampler, taps: Footprint, weights: CellWeights, test: Test, row_start: Color) -> Color {
     let width = width_of(s.kind);
     let counts = select(vec3(1), vec3(width), t.blended);
-    let rolls = t.blended & (vec3(t.rolls_loops) | vec3(false, vec2(rolls_rows(t, taps, width))));
+    let rolls = rolled_axes(t, taps, width);
     var row_taps = taps;
     var total = Color(-0.0);
     device_keep_rolled(rolls.z);

@@ -8,7 +8,7 @@ use trilerp_compiler::back::KERNEL_NAME;
 use trilerp_compiler::{Geometry, Occupancy, Program};
 
 use super::api::{Handle, call};
-use super::queue::Queue;
+use super::queue::{Queue, Turn};
 use crate::architecture::Vendor;
 use crate::driver::{Executable, Fence};
 use crate::{Error, Result};
@@ -94,25 +94,16 @@ impl Module {
         self.occupancy = Some(best);
         Ok(self)
     }
-}
 
-impl Executable for Module {
-    fn occupancy(&self) -> Option<Occupancy> {
-        self.occupancy
-    }
-
-    fn launch(&self, geometry: &Geometry, arguments: &[u8], timed: bool) -> Result<Arc<dyn Fence>> {
+    fn start_in(&self, turn: &Turn, geometry: &Geometry, arguments: &[u8]) -> Result<()> {
         if arguments.len() != self.argument_bytes {
             return Err(Error::internal("a fault in trilerp: a launch's arguments have the wrong size"));
         }
         let (context, [x, y, z], [width, height, depth]) =
             (&self.queue.context, geometry.blocks, geometry.block);
-        let current = context.enter()?;
-        let turn = self.queue.turn(&current)?;
         if turn.is_captured() {
             self.is_captured.store(true, Ordering::Relaxed);
         }
-        let start = timed.then(|| turn.record(&current, true)).transpose()?;
         if !geometry.blocks.contains(&0) {
             let (function, stream, parameter, none) =
                 (self.function, turn.stream(), arguments.as_ptr(), std::ptr::null());
@@ -125,6 +116,25 @@ impl Executable for Module {
                 )
             }?;
         }
+        Ok(())
+    }
+}
+
+impl Executable for Module {
+    fn occupancy(&self) -> Option<Occupancy> {
+        self.occupancy
+    }
+
+    fn launch_unfenced(&self, geometry: &Geometry, arguments: &[u8]) -> Result<()> {
+        let current = self.queue.context.enter()?;
+        self.start_in(&self.queue.turn(&current)?, geometry, arguments)
+    }
+
+    fn launch(&self, geometry: &Geometry, arguments: &[u8], timed: bool) -> Result<Arc<dyn Fence>> {
+        let current = self.queue.context.enter()?;
+        let turn = self.queue.turn(&current)?;
+        let start = timed.then(|| turn.record(&current, true)).transpose()?;
+        self.start_in(&turn, geometry, arguments)?;
         // The kernel has started, and the caller takes an error to mean that nothing runs.
         Ok(turn.end(&current, start).inspect_err(|_| _ = self.queue.synchronize(&current))?)
     }

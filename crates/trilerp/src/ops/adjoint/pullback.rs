@@ -2,7 +2,7 @@
 
 use trilerp_compiler::SampleFlags;
 
-use super::sums::{Adder, LEAST_POINTS, Sums, has_gpu_subgroups};
+use super::sums::{Adder, LEAST_POINTS, Sums, even_group, has_gpu_subgroups};
 use crate::ops::array::product;
 use crate::ops::elementwise::{GRID_AXES, GridAxis, Operand, grid_order};
 use crate::ops::job::Job;
@@ -178,10 +178,10 @@ impl Pullback {
     fn group_size(&self) -> usize {
         let (job, channels) = (&self.job, self.channels());
         let gains = job.settings.width() <= 2 && is_near(&job.source) && is_near(&self.gradient);
-        let divides = |size: &usize| channels.is_multiple_of(*size);
         match job.channel_axis {
             Some(_) => channels,
-            None => (2..=CHANNELS).rev().filter(|_| gains).find(divides).unwrap_or(1),
+            None if gains => even_group(channels),
+            None => 1,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Sums along axes, as a tree whose shape depends on the array's alone. See strips.wgsl.
 
-use crate::ops::elementwise::{Elementwise, Grid, GridAxis, Operand, VECTOR_LANES, grid_order};
+use crate::ops::elementwise::{Elementwise, Grid, GridAxis, Operand, ROWS, VECTOR_LANES, grid_order};
 use crate::ops::{Array, DataType, Started};
 use crate::{Kernel, LaunchBuilder, Result, built_in};
 
@@ -33,9 +33,9 @@ impl Strips {
         Self { order, position, side, count: side.div_ceil(STRIP_LENGTH) }
     }
 
-    /// With enough strips to fill a CPU's lanes, for a result that does not depend on their number.
+    /// With enough strips to fill a CPU's lanes or a workgroup's rows, for a result that does not depend on their number.
     pub fn in_whole_vectors(self) -> Self {
-        let lanes = if self.position == 0 { VECTOR_LANES } else { 1 };
+        let lanes = if self.position == 0 { VECTOR_LANES } else { ROWS };
         Self { count: self.count.next_multiple_of(lanes).min(self.side), ..self }
     }
 

@@ -5,6 +5,7 @@ use crate::buffer::Bytes;
 use crate::ops::array::{packed_strides, product};
 use crate::ops::elementwise::{Elementwise, Grid, GridAxis, Operand, VECTOR_LANES, grid_order};
 use crate::ops::job::Job;
+use crate::ops::warp_axes::CHANNELS;
 use crate::ops::{Array, DataType, Started};
 use crate::{Buffer, Device, Error, LaunchBuilder, Result, built_in};
 
@@ -47,6 +48,11 @@ pub(super) struct Sums {
     pub is_interleaved: bool,
     /// Float sums as an array, unless they are made in the gradient itself.
     floats: Option<Array>,
+}
+
+/// The most channels of a texel that divide so many.
+pub(super) fn even_group(channels: usize) -> usize {
+    (2..=CHANNELS).rev().find(|&size| channels.is_multiple_of(size)).unwrap_or(1)
 }
 
 pub(super) fn has_gpu_subgroups(device: &Device) -> bool {
@@ -98,22 +104,7 @@ impl Sums {
                     [floats.offset, floats.offset + count].map(|number| (number * size_of::<f32>()) as u64);
                 (floats.bytes.part(bytes[0]..bytes[1]), floats.strides.clone())
             }
-            _ => {
-                // A point's channels would otherwise often share one set of a CPU's cache.
-                let mut padded = vec![product(shape[..channel_axis].iter().copied())];
-                padded[0] += if device.has_vectors() && padded[0].is_multiple_of(64) {
-                    super::pullback::knob("K_PAD", 8)
-                } else {
-                    0
-                };
-                padded.extend(&shape[channel_axis..]);
-                let mut strides = packed_strides(shape, &order);
-                if !is_interleaved {
-                    strides[channel_axis..]
-                        .copy_from_slice(&packed_strides(&padded, &Vec::from_iter(0..padded.len()))[1..]);
-                }
-                (scratch(product(padded) * 2 * job.real.bytes())?, strides)
-            }
+            _ => (scratch(count * 2 * job.real.bytes())?, packed_strides(shape, &order)),
         };
         Ok(Self {
             adder,
@@ -193,20 +184,28 @@ impl Sums {
         if self.adder == Adder::Float {
             return self.floats.as_ref().map(|floats| gradient.copy_from(floats)).transpose();
         }
-        let mut order = grid_order(gradient, 0..gradient.shape.len());
-        // A GPU's neighbouring lanes may span several short rows.
-        order[usize::from(gradient.device().has_vectors())..]
-            .sort_by_key(|&axis| (gradient.shape[axis] == 1, gradient.strides[axis].unsigned_abs()));
-        let destination = Operand::new(gradient, &order[..1], None)?;
+        // Channels that lie side by side are stored as one texel.
+        let channel_axis = job.resampled;
+        let is_packed = gradient.strides[channel_axis] == 1 && !self.is_interleaved;
+        let size = if is_packed { even_group(gradient.shape[channel_axis]) } else { 1 };
+        let gradient = &gradient.clone().grouped(channel_axis, size);
+        let mut order = grid_order(gradient, (0..gradient.shape.len()).filter(|&axis| axis != channel_axis));
+        order[1..].sort_by_key(|&axis| (gradient.shape[axis] == 1, gradient.strides[axis].unsigned_abs()));
+        let destination = Operand::new(gradient, &order[..1], Some(channel_axis))?;
         let grid = Grid::new(order.iter().map(|&axis| {
-            let [sums, scales] = self.strides(axis);
+            let step = if axis == channel_axis + 1 { size as i64 } else { 1 };
+            let [sums, scales] =
+                self.strides(axis - usize::from(axis > channel_axis)).map(|stride| step * stride);
             let (count, destination) = (gradient.shape[axis], destination.item_stride(axis));
             GridAxis { count, destination, sums, scales, ..GridAxis::default() }
         }));
         let pass = Elementwise::plain(grid, Operand::new(&gradient.stand_in(&[]), &[0], None)?, destination);
         let launch =
             pass.launch(&built_in::SUMS.blending_in(job.real).kernel("to_floats")?, 0, pass.grid.size())?;
-        let launch = self.set_layout(launch.reading_in_rows().in_wide_blocks(), &pass.grid)?;
+        let launch = self
+            .set_layout(launch.reading_in_rows().in_wide_blocks(), &pass.grid)?
+            .set("CHANNELS", size)
+            .set("channel_stride", self.sum_strides[channel_axis] as i64);
         Started::new(launch.bind("words", &self.words).bind("exponents", &self.exponents)).map(Some)
     }
 }

@@ -2,8 +2,7 @@
 //
 // An invocation takes one point, and loops over the channels, which lie along the filter axis in groups.
 
-// The channels in a group, and whether there is more than one group.
-override CHANNELS: u32;
+// Whether there is more than one group of `CHANNELS`.
 override HAS_GROUPS: bool;
 // So many neighbouring invocations share a point, and take a channel each.
 override CHANNEL_LANES = 1u;
@@ -20,9 +19,8 @@ var gradient: texture_3d<f32>;
 var<uniform> groups: u32;
 // The filter's width. Loops that run to this, and not to a constant, stay rolled.
 var<uniform> width: i32;
-// The sums from each texel to the next along each axis, and from each channel to the next.
+// The sums from each texel to the next along each axis.
 var<uniform> texel_strides: vec3u;
-var<uniform> channel_stride: u32;
 
 struct Spot {
     index: Item,

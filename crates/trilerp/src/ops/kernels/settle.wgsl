@@ -34,19 +34,26 @@ fn find_exponents(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
+fn float_of(sum: u32, scale: u32) -> Real {
+    let word = words[WORDS * sum];
+    var value = Real(bitcast<i64>(word) >> 2u);
+    if REAL_IS_F64 {
+        value += Real(bitcast<i64>(words[WORDS * sum + 1u])) * power_of_two(-rest_bits);
+    }
+    let flags = u32(word) & 3u;
+    let special = bitcast<f32>(select(0x7f800000u | ((flags >> 1u) << 31u), 0x7fc00000u, flags == 3u));
+    return select(Real(special), shifted(value, -shift_of(scale)), flags == 0u);
+}
+
 @compute @workgroup_size(256 / ROWS, ROWS)
 fn to_floats(@builtin(global_invocation_id) id: vec3u) {
     if !is_element(id) {
         return;
     }
     let index = index_of(id);
-    let word = words[WORDS * sum_of(index)];
-    var value = Real(bitcast<i64>(word) >> 2u);
-    if REAL_IS_F64 {
-        value += Real(bitcast<i64>(words[WORDS * sum_of(index) + 1u])) * power_of_two(-rest_bits);
+    var texel = Value();
+    for (var channel = 0u; channel < CHANNELS; channel++) {
+        texel[channel] = float_of(sum_of(index) + channel * channel_stride, scale_of(index) + channel);
     }
-    let flags = u32(word) & 3u;
-    let special = bitcast<f32>(select(0x7f800000u | ((flags >> 1u) << 31u), 0x7fc00000u, flags == 3u));
-    value = select(Real(special), shifted(value, -shift_of(scale_of(index))), flags == 0u);
-    store(id.x, item_of(index, DESTINATION_AXES), Value(value));
+    store(id.x, item_of(index, DESTINATION_AXES), texel);
 }

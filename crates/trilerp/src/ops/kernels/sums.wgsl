@@ -14,6 +14,10 @@ override ADDER = WIDE_ATOMICS;
 // A CPU's vectors are quicker at this than at converting to 64 bits. The result is the same.
 override ROUNDS_IN_F64 = false;
 
+// The channels that an invocation takes at once, and the sums from each to the next.
+override CHANNELS = 1u;
+var<uniform> channel_stride: u32;
+
 // Only the adder's own holds anything.
 var<storage, read_write> wide_sums: array<atomic<u64>>;
 var<storage, read_write> narrow_sums: array<atomic<u32>>;
