@@ -1,5 +1,6 @@
 """`resample` and `ndimage` on tensors that need gradients."""
 
+import itertools
 import runpy
 from functools import partial
 from pathlib import Path
@@ -124,6 +125,8 @@ def test_what_has_no_gradient_is_refused(draw):
         ndimage.shift(input, 1, output=torch.empty_like(input))
     with pytest.raises(TypeError, match="`cval` has no gradient"):
         ndimage.shift(input, 1, cval=draw())
+    with pytest.raises(ValueError, match="`cval` requires gradients"):
+        ndimage.shift(input.detach(), 1, cval=draw())
 
 
 def test_resample_compiles_and_maps(draw):
@@ -212,3 +215,54 @@ def test_scratch_memory_is_pytorchs():
         torch.autograd.grad(result, input, result, retain_graph=True)
         assert torch.cuda.max_memory_allocated() - before >= 3 * input.nbytes
         assert torch.cuda.memory_allocated() - before < input.nbytes
+
+
+def test_every_nesting_of_the_two_modes_gives_one_hessian(draw):
+    input, points = draw(1, 1, 8).detach(), draw(1, 1, 2, around=3).detach()
+
+    def loss(points):
+        return trilerp.resample(input, coordinates=points, order=3, mode="mirror").square().sum()
+
+    modes = torch.func.jacfwd, torch.func.jacrev
+    expected = torch.autograd.functional.hessian(loss, points)
+    for outer, inner in itertools.product(modes, modes):
+        assert_close(outer(inner(loss))(points), expected)
+
+
+def test_forward_mode_is_finite_where_reverse_mode_is(draw):
+    input = draw(1, 1, 6, 7).detach()
+    matrices = input.new_tensor([[[1, 0, 0.2], [0, 1, 0.3], [0, -0.25, 1]]])
+
+    def project(matrices):
+        return trilerp.resample(input, matrices=matrices, projective=True)
+
+    assert_close(torch.func.jacfwd(project)(matrices), torch.func.jacrev(project)(matrices))
+    step = input.new_tensor([[[-60000, 60000]]]).half()
+    point = input.new_full((1, 1, 1), 0.5).float()
+    tangent = torch.func.jvp(lambda at: trilerp.resample(step, coordinates=at), (point,), (point / 512,))[1]
+    assert tangent.item() == 120000 / 1024
+
+
+def test_tensors_in_lists_keep_their_gradients(draw):
+    input, offset, rows = draw(5, 6), draw(), draw(7, around=2)
+    assert gradcheck(lambda a: ndimage.shift(input.detach(), (a, 0.5)), offset)
+    assert gradcheck(
+        lambda x, a: trilerp.resample(x[None, None], matrices=[[[1, 0, a], [0, 1, 0]]]), (input, offset)
+    )
+    assert gradcheck(lambda x, y: ndimage.map_coordinates(x, [y, y + 0.3]), (input, rows))
+
+
+def test_a_numpy_map_may_change_before_the_backward_pass(draw):
+    input, matrices = draw(1, 1, 6), np.array([[[0.5, 1.0]]], ">f8")[..., ::-1]
+    results = [trilerp.resample(input, matrices=each) for each in (matrices, matrices.tolist())]
+    matrices += 2
+    assert_close(*(torch.autograd.grad(result.sum(), input) for result in results))
+
+
+def test_a_function_transform_compiles(draw):
+    def loss(points):
+        return trilerp.resample(input, coordinates=points, output=np.float32).square().sum()
+
+    input, points = draw(1, 1, 8).detach(), draw(1, 1, 5, around=3).detach()
+    compiled = torch.compile(torch.func.grad(loss), fullgraph=True, backend="aot_eager")
+    assert_close(compiled(points), torch.func.grad(loss)(points))

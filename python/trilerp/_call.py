@@ -94,7 +94,7 @@ def dtype_of(name: str, array: AnyArray) -> np.dtype[Any]:
     return dtype
 
 
-def _refuse_gradients(name: str, value: object) -> None:
+def refuse_gradients(name: str, value: object) -> None:
     is_ignored = library_of(value) == "torch" and not sys.modules["torch"].is_grad_enabled()
     if getattr(value, "requires_grad", False) and not is_ignored:
         raise ValueError(
@@ -108,7 +108,7 @@ def on_host(name: str, value: Any) -> np.ndarray[Any, Any]:
     """A small argument, such as a matrix, wherever it lies."""
     if not is_array(value) or isinstance(value, np.ndarray):
         return np.asarray(value)
-    _refuse_gradients(name, value)
+    refuse_gradients(name, value)
     return np.asarray(value.tolist() if library_of(value) in ("torch", "cupy") else value)
 
 
@@ -118,7 +118,7 @@ def _place_of(name: str, array: AnyArray) -> str | None:
         return None
     if isinstance(array, Array):
         return array.device.name
-    _refuse_gradients(name, array)
+    refuse_gradients(name, array)
     try:
         kind, index = array.__dlpack_device__()
     except (ValueError, BufferError) as error:

@@ -62,6 +62,7 @@ class Device:
 
     _opened: ClassVar[dict[str | None, "Device"]] = {}
     # A fork has its parent's queues but not their threads, so it keeps them from being used or dropped.
+    _is_exiting: ClassVar[bool] = False
     _inherited: ClassVar[list["Device"]] = []
     _native: _native.Device
     _is_host: bool
@@ -96,7 +97,7 @@ class Device:
         def release() -> None:
             time.sleep(_RELEASE_SECONDS)
             self._is_holding = False
-            if self._native.release():
+            if not Device._is_exiting and self._native.release():
                 self._release_later()
 
         if not self._is_holding:
@@ -130,6 +131,11 @@ def _forget_after_fork() -> None:
 
 @atexit.register
 def _finish() -> None:
+    # A library's deleter aborts the process if it asks for the GIL once the interpreter is going.
+    Device._is_exiting = True
+    for thread in threading.enumerate():
+        if thread.name == _RELEASE_THREAD:
+            thread.join()
     has_daemons = any(thread.daemon and thread.name != _RELEASE_THREAD for thread in threading.enumerate())
     for device in set(Device._opened.values()):
         # A call on the CPU ends its work before it returns, so any that is left is another thread's.

@@ -46,9 +46,20 @@ def _is_tracked(torch: Any, tensor: Any) -> bool:
     )
 
 
+def leaves_of(values: Sequence[Any]) -> list[Any]:
+    """All that they hold, in lists and tuples too, but plain numbers."""
+    leaves = []
+    for value in values:
+        if isinstance(value, (list, tuple)):
+            leaves += leaves_of(value)
+        elif not isinstance(value, (int, float)):
+            leaves.append(value)
+    return leaves
+
+
 def tracker_of(*arrays: Any) -> Framework | None:
     torch, jax = sys.modules.get("torch"), sys.modules.get("jax")
-    for array in arrays:
+    for array in leaves_of(arrays) if torch or jax else ():
         if torch is not None and isinstance(array, torch.Tensor):
             if _is_tracked(torch, array):
                 from . import _torch_ops
@@ -61,8 +72,13 @@ def tracker_of(*arrays: Any) -> Framework | None:
     return None
 
 
+def check_untracked(name: str, number: Any) -> None:
+    if tracker_of(number) is not None:
+        raise ArgumentTypeError(f"`{name}` has no gradient, and cannot be traced: pass a number")
+
+
 def result_type(framework: Framework, input: AnyArray, output: Any) -> Any:
-    if is_array(output):
+    if not isinstance(output, type) and is_array(output):
         raise ArgumentTypeError(
             "`output` can only name a type where gradients are tracked or a call is traced"
         )
@@ -84,8 +100,7 @@ def sampling_of(
 ) -> Sampling:
     """Checks SciPy's `order`, `mode`, `cval` and `prefilter`."""
     order, mode, cval, prefilter = style
-    if not isinstance(cval, (int, float)) and tracker_of(cval) is not None:
-        raise ArgumentTypeError("`cval` has no gradient, and cannot be traced: pass a number")
+    check_untracked("cval", cval)
     name = device.name if isinstance(device, Device) else device
     order, mode = check_order(order), check_mode(mode)
     return Sampling(

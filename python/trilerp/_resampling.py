@@ -19,6 +19,7 @@ from ._call import (
     is_array,
     of_same_kind,
     on_host,
+    refuse_gradients,
     warn,
 )
 from ._devices import Device
@@ -240,6 +241,7 @@ class Style:
     prefilter: bool
 
     def warp(self, points: "_native._Points", is_complex: bool) -> _native.Warp:
+        refuse_gradients("cval", self.cval)
         try:
             cval = complex(self.cval)
         except (TypeError, ValueError):

@@ -34,6 +34,9 @@ class Derivatives:
     def tangent(self, arrays: Sequence[Any], direction: Sequence[Maybe]) -> Maybe:
         """How the result changes."""
         input, matrices, field = arrays
+        if self.dtype in (torch.float16, torch.bfloat16):
+            wide = replace(self, dtype=torch.float32).tangent(arrays, direction)
+            return None if wide is None else wide.to(self.dtype)
         terms = []
         if direction[0] is not None:
             terms.append(self.warp(direction[0], matrices, field, self.space, self.dtype, self._linear()))
@@ -106,9 +109,13 @@ class Derivatives:
             moves = moves if direction[1] is None else moves + times(direction[1], points)
             points = times(matrices, points)
         if self.sampling.map == "projective":
-            divisors = points[..., -1:, :]
+            is_at_infinity = points[..., -1:, :] == 0
+            divisors = points[..., -1:, :].masked_fill(is_at_infinity, 1)
             points = points[..., :-1, :] / divisors
             moves = (moves[..., :-1, :] - points * moves[..., -1:, :]) / divisors
+            points = torch.where(is_at_infinity, points.detach() * torch.inf, points)
+        # A point that is no number has no slope, and its move must not turn that zero into a NaN.
+        moves = torch.where(points.isfinite().all(-2, keepdim=True), moves, 0)
         return points.unflatten(-1, self.space), moves.unflatten(-1, self.space)
 
     def _curvature_through_matrices(

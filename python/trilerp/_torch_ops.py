@@ -3,16 +3,20 @@
 An eager call on plain tensors goes past the dispatcher, which would take as long as a small warp does.
 """
 
+import contextlib
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
+from torch.autograd import forward_ad
 
 from . import _torch_derivatives as derivatives
 from . import _torch_kernels as kernels
 from ._call import as_dtype, is_array, type_name
+from ._frameworks import leaves_of
 from ._sampling import Sampling
 from ._torch_kernels import Maybe, Three
 
@@ -36,13 +40,20 @@ _BACKWARD = torch.ops.trilerp.warp_backward.default
 
 
 def as_own(value: Any, others: Sequence[Any]) -> Tensor:
-    device = next(other.device for other in others if isinstance(other, Tensor))
+    device = next(other.device for other in leaves_of(others) if isinstance(other, Tensor))
     if isinstance(value, Tensor):
         return value.to(device) if value.device.type == "cpu" else value
+    if isinstance(value, list | tuple) and any(isinstance(leaf, Tensor) for leaf in leaves_of(value)):
+        return torch.stack([as_own(part, others) for part in value])
+    if isinstance(value, np.ndarray):
+        # It is a copy, since autograd would not notice a later write.
+        value = value.astype(value.dtype.newbyteorder("="), order="C")
     return torch.as_tensor(value, dtype=None if is_array(value) else torch.float64, device=device)
 
 
 def as_own_type(dtype: Any) -> torch.dtype:
+    if isinstance(dtype, type) and issubclass(dtype, np.number):
+        return getattr(torch, dtype.__name__)
     return dtype if isinstance(dtype, torch.dtype) else getattr(torch, type_name(as_dtype(dtype)))
 
 
@@ -74,7 +85,7 @@ def _are_differentiated(*tensors: Maybe) -> bool:
         for tensor in tensors:
             if tensor is not None and tensor.requires_grad:
                 return True
-    return torch.autograd.forward_ad._current_level >= 0
+    return forward_ad._current_level >= 0
 
 
 @functools.cache
@@ -102,14 +113,20 @@ def _apply(function: Any, tensors: Sequence[Maybe], *settings: Any) -> Any:
 def warp(
     input: Tensor, matrices: Maybe, field: Maybe, space: Sequence[int], dtype: torch.dtype, sampling: Sampling
 ) -> Tensor:
-    if not torch.compiler.is_dynamo_compiling():
-        if _are_plain(input, matrices, field):
-            if not _are_differentiated(input, matrices, field):
-                return kernels.values(input, matrices, field, space, dtype, sampling)
-            return _apply(_Warp, (input, matrices, field), space, dtype, sampling)
-        if _are_transformed(input, matrices, field):
-            return _Warp.apply(input, matrices, field, space, dtype, sampling)
-    return _WARP(input, matrices, field, space, dtype, *sampling)
+    if torch.compiler.is_dynamo_compiling() or not _are_plain(input, matrices, field):
+        return _traced_warp(input, matrices, field, space, dtype, *sampling)
+    if not _are_differentiated(input, matrices, field):
+        return kernels.values(input, matrices, field, space, dtype, sampling)
+    return _apply(_Warp, (input, matrices, field), space, dtype, sampling)
+
+
+@torch.compiler.allow_in_graph
+def _traced_warp(*given: Any) -> Tensor:
+    if torch._C._is_tracing():
+        raise NotImplementedError("torch.jit.trace cannot record trilerp's operators: use torch.export")
+    if _are_transformed(*given[:3]):
+        return _Warp.apply(*given[:5], Sampling(*given[5:]))
+    return _WARP(*given)
 
 
 def gradients(
@@ -151,6 +168,13 @@ def _batch_first(size: int, tensors: Sequence[Maybe], dims: Sequence[int | None]
     ]
 
 
+@contextlib.contextmanager
+def _primals_of(ctx: Any) -> Iterator[list[Any]]:
+    """PyTorch switches forward mode off in a `jvp`, so an outer `jacfwd` would take its result for a constant."""
+    with forward_ad._set_fwd_grad_enabled(True):
+        yield [None if each is None else forward_ad.unpack_dual(each).primal for each in ctx.saved_tensors]
+
+
 class _Warp(torch.autograd.Function):
     @staticmethod
     def forward(
@@ -188,7 +212,8 @@ class _Warp(torch.autograd.Function):
     @staticmethod
     def jvp(ctx: Any, *tangents: Maybe) -> Maybe:
         at = derivatives.Derivatives(warp, gradients, ctx.space, ctx.dtype, ctx.sampling)
-        return at.tangent(ctx.saved_tensors, tangents[:3]) if ctx.dtype.is_floating_point else None
+        with _primals_of(ctx) as arrays:
+            return at.tangent(arrays, tangents[:3]) if ctx.dtype.is_floating_point else None
 
     @staticmethod
     def vmap(info: Any, dims: Sequence[int | None], *arguments: Any) -> tuple[Tensor, int]:
@@ -232,14 +257,14 @@ class _Gradients(torch.autograd.Function):
 
     @staticmethod
     def jvp(ctx: Any, *tangents: Maybe) -> tuple[Maybe, ...]:
-        gradient, *arrays = ctx.saved_tensors
-        parts = [ctx.at.curvature(gradient, arrays, tangents[1:4], ctx.wanted)]
-        if tangents[0] is not None:
-            parts.append(ctx.at.gradients(tangents[0], *arrays, ctx.wanted, ctx.sampling))
-        return tuple(
-            derivatives.total([torch.zeros_like(array), *terms]) if is_wanted else None
-            for array, is_wanted, *terms in zip(arrays, ctx.wanted, *parts, strict=True)
-        )
+        with _primals_of(ctx) as (gradient, *arrays):
+            parts = [ctx.at.curvature(gradient, arrays, tangents[1:4], ctx.wanted)]
+            if tangents[0] is not None:
+                parts.append(ctx.at.gradients(tangents[0], *arrays, ctx.wanted, ctx.sampling))
+            return tuple(
+                derivatives.total([torch.zeros_like(array), *terms]) if is_wanted else None
+                for array, is_wanted, *terms in zip(arrays, ctx.wanted, *parts, strict=True)
+            )
 
     @staticmethod
     def vmap(info: Any, dims: Sequence[int | None], *arguments: Any) -> tuple[Three, tuple[int | None, ...]]:

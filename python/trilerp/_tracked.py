@@ -107,8 +107,9 @@ def by_tracked_matrix(
         matrix = xp.concatenate([matrix, xp.broadcast_to(offset, (rank,))[:, None]], axis=1)
     if tuple(matrix.shape) not in [(rank, rank + 1), (rank + 1, rank + 1)] or len(shape) != rank or rank > 3:
         raise ArgumentError(
-            f"a `matrix` or an `offset` with gradients leads from 1 to 3 axes to as many. These have the shapes "
-            f"{tuple(matrix.shape)} and {tuple(offset.shape)}, and lead from {len(shape)} axes to {rank}"
+            f"a `matrix`, an `offset` or a `shift` that is tracked needs an input of 1 to 3 axes, an output of as many, "
+            f"and one row or number for each. The input has {rank}, the output {len(shape)}, and the offset or shift "
+            f"the shape {tuple(offset.shape)}"
         )
     sampling = sampling_of("affine", rank, style, device)
     return framework.warp(

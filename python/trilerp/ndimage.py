@@ -123,7 +123,8 @@ def shift(
     """Moves the input by `shift`: one number, or one for each axis."""
     input = _shared.as_input(input)
     rank = len(input.shape)
-    if tracker_of(shift) is not None:
+    if (framework := tracker_of(shift)) is not None:
+        shift = framework.as_own(shift, [input, shift])
         return affine_transform(
             input, [1.0] * rank, -shift, None, output, order, mode, cval, prefilter, device=device
         )

@@ -5,6 +5,7 @@ import warnings
 import torch
 
 from . import _torch_ops
+from ._frameworks import check_untracked
 from ._sampling import Sampling
 
 __all__ = ["grid_sample"]
@@ -51,6 +52,8 @@ def grid_sample(
         raise ValueError(
             f"grid_sample(): expected padding_mode to be one of {list(_ADDRESSES)}, but got: '{padding_mode}'"
         )
+    if not isinstance(fill, float):
+        check_untracked("fill", fill)
     if fill != 0 and padding_mode != "zeros":
         raise ValueError(f"grid_sample(): `fill` goes with padding_mode='zeros', not '{padding_mode}'")
     if align_corners is None and not pixel_units and not torch.compiler.is_dynamo_compiling():
