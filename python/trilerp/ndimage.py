@@ -56,7 +56,8 @@ def map_coordinates(
 
 def _by_matrix(input: AnyArray, output: Any, settings: Any, points: "_native._Points") -> AnyArray:
     if (framework := tracker_of(input)) is not None:
-        return _tracked.by_matrix(framework, input, output, *(*settings, points))
+        shape, axes, style, device = settings
+        return _tracked.by_matrix(framework, input, output, shape, axes, style, device, points)
     return repeat(_shared.warp_by_matrix, (input,), output, settings, points)
 
 

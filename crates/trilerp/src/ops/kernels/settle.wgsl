@@ -10,8 +10,12 @@ override POOLS_LANES = false;
 
 @compute @workgroup_size(256)
 fn clear(@builtin(global_invocation_id) id: vec3u) {
-    cleared[id.x] = 0u;
-    cleared_too[id.x] = 0u;
+    if id.x < arrayLength(&cleared) {
+        cleared[id.x] = 0u;
+    }
+    if id.x < arrayLength(&cleared_too) {
+        cleared_too[id.x] = 0u;
+    }
 }
 
 @compute @workgroup_size(256 / ROWS, ROWS)
