@@ -74,6 +74,16 @@ def least_milliseconds(calls: list[Call], wait: Callable[[], None]) -> list[floa
     return [1e3 * min(times) for times in zip(*rounds, strict=True)]
 
 
+def peak_mebibytes(call: Call) -> int:
+    """Of PyTorch's memory on a GPU."""
+    import torch
+
+    torch.cuda.reset_peak_memory_stats()
+    before = torch.cuda.memory_allocated()
+    call()
+    return int(torch.cuda.max_memory_allocated() - before) >> 20
+
+
 def measure(row: Row, main_peer: str, wait: Callable[[], None]) -> dict[str, float] | None:
     """The ratio to each peer, or `None` if a result differs."""
     peers = {name: call for name, call in row.peers.items() if call}

@@ -148,14 +148,9 @@ def registration(device: str, side: int, _: Random | None) -> Iterator[Row]:
 
     yield Row(label(space), ours, {"PyTorch": theirs})
     if device == "cuda":
-        print(f"  memory beyond the inputs: {peak_mebibytes(ours)} MiB, and PyTorch {peak_mebibytes(theirs)}")
-
-
-def peak_mebibytes(call: calls.Call) -> int:
-    torch.cuda.reset_peak_memory_stats()
-    before = torch.cuda.memory_allocated()
-    call()
-    return int(torch.cuda.max_memory_allocated() - before) >> 20
+        print(
+            f"  memory beyond the inputs: {calls.peak_mebibytes(ours)} MiB, and PyTorch {calls.peak_mebibytes(theirs)}"
+        )
 
 
 def run(device: str, name_filter: str, seed: int | None) -> bool:

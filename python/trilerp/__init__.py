@@ -3,7 +3,9 @@
 from . import _native, ndimage, primitives
 from ._arrays import Array
 from ._batches import resample
+from ._derivatives import Derivative
 from ._devices import Device, DeviceInfo, devices
+from ._gradient_check import check_gradients
 from ._grids import Grid
 from ._kernels import Kernel, Launch, Sampler, Texture
 from ._native import KernelFault
@@ -11,6 +13,7 @@ from ._native import KernelFault
 __version__ = _native.VERSION
 __all__ = [
     "Array",
+    "Derivative",
     "Device",
     "DeviceInfo",
     "Grid",
@@ -19,6 +22,7 @@ __all__ = [
     "Launch",
     "Sampler",
     "Texture",
+    "check_gradients",
     "devices",
     "ndimage",
     "primitives",

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from . import _native
 from ._call import AnyArray, Call, integer, is_array, on_host
@@ -14,6 +14,11 @@ from ._float_mode import in_default_float_mode
 from ._grids import Grid
 from ._overlap import refuse_overlap
 from ._repeats import new_repeats
+
+if TYPE_CHECKING:
+    from ._derivatives import Derivative
+
+_Arguments: TypeAlias = "list[tuple[str, _native._Argument]]"
 
 
 class Sampler:
@@ -153,9 +158,50 @@ class Launch:
         kernel, settings = self._kernel, (self._size, self._device, self._fast_math)
         kernel._repeats.launch(self._run, kernel._native, _flatten, settings, bindings)
 
-    def _run(self, bindings: dict[str, Any]) -> None:
+    def gradients(
+        self,
+        seeds: Mapping[str, AnyArray],
+        of: Sequence[str],
+        *,
+        tape_budget: int | None = None,
+        float_atomics: bool = False,
+    ) -> "Derivative":
+        """Reverse mode. Called with the bindings, it takes `seeds`, the gradients of outputs, to those `of` inputs.
+
+        `tape_budget` is the most bytes for the tape of the kernel's loops. With `float_atomics`, sums take less time
+        and memory, but their last bits vary.
+
+        >>> import numpy as np
+        >>> square = Kernel('''
+        ...     var<storage, read_write> data: array<f32>;
+        ...     @compute @workgroup_size(2) fn main(@builtin(global_invocation_id) id: vec3u) { data[id.x] *= data[id.x]; }''')
+        >>> square.launch(2).gradients({"data": np.float32([1, 1])}, of=["data"])(data=np.float32([3, 4]))
+        {'data': array([6., 8.], dtype=float32)}
+        """
+        from ._derivatives import Derivative, Options
+
+        return Derivative(self, seeds, of, Options(False, tape_budget, float_atomics))
+
+    def tangents(self, tangents: Mapping[str, Any], of: Sequence[str]) -> "Derivative":
+        """Forward mode. Called with the bindings, it takes `tangents` of inputs to those `of` outputs."""
+        from ._derivatives import Derivative, Options
+
+        return Derivative(self, tangents, of, Options(True))
+
+    def _run(self, bindings: dict[str, Any], stream: int | None = None) -> None:
+        arguments, arrays = self._sorted(bindings)
+        call = Call(arrays, self._device, stream=stream)
+        written = [name for name in arrays if self._kernel._bindings[name][1]]
+        tensors = {name: call.take(name, array, is_written=name in written) for name, array in arrays.items()}
+        refuse_overlap(arrays, tensors, written)
+        arguments += self._as_arguments(tensors, bindings)
+        self._kernel._native.launch(call.native, call.waits, self._size, self._fast_math, arguments)
+        call.finish()
+
+    def _sorted(self, bindings: Mapping[str, Any]) -> tuple[_Arguments, dict[str, AnyArray]]:
+        """The arguments for all but the arrays, and those."""
         kernel, arrays = self._kernel, {}
-        arguments: list[tuple[str, _native._Argument]] = []
+        arguments: _Arguments = []
         for name, value in bindings.items():
             if name not in kernel._bindings:
                 kernel._native.check_name(name)
@@ -174,15 +220,14 @@ class Launch:
             else:
                 wanted = "a trilerp.Sampler" if kind == "sampler" else "an array"
                 raise TypeError(f"`{name}` is a {kind}, which takes {wanted}, not {type(array).__name__}")
-        call = Call(arrays, self._device)
-        written = [name for name in arrays if kernel._bindings[name][1]]
-        tensors = {name: call.take(name, array, is_written=name in written) for name, array in arrays.items()}
-        refuse_overlap(arrays, tensors, written)
-        for name, tensor in tensors.items():
-            is_buffer = kernel._bindings[name][0] == "buffer"
-            arguments.append((name, tensor if is_buffer else _texture(name, tensor, bindings[name])))
-        kernel._native.launch(call.native, call.waits, self._size, self._fast_math, arguments)
-        call.finish()
+        return arguments, arrays
+
+    def _as_arguments(self, tensors: Mapping[str, _native.Tensor], bindings: Mapping[str, Any]) -> _Arguments:
+        kinds = self._kernel._bindings
+        return [
+            (name, tensor if kinds[name][0] == "buffer" else _texture(name, tensor, bindings[name]))
+            for name, tensor in tensors.items()
+        ]
 
 
 def _texture(

@@ -103,7 +103,7 @@ def _in_quick_form(function: Any) -> Any:
     )
 
 
-def _apply(function: Any, tensors: Sequence[Maybe], *settings: Any) -> Any:
+def apply_function(function: Any, tensors: Sequence[Maybe], *settings: Any) -> Any:
     if torch._C._are_functorch_transforms_active():
         return function.apply(*tensors, *settings)
     call = _in_quick_form(function).apply if _are_differentiated(*tensors) else function.forward
@@ -117,7 +117,7 @@ def warp(
         return _traced_warp(input, matrices, field, space, dtype, *sampling)
     if not _are_differentiated(input, matrices, field):
         return kernels.values(input, matrices, field, space, dtype, sampling)
-    return _apply(_Warp, (input, matrices, field), space, dtype, sampling)
+    return apply_function(_Warp, (input, matrices, field), space, dtype, sampling)
 
 
 @torch.compiler.allow_in_graph
@@ -138,7 +138,7 @@ def gradients(
     if _are_plain(*tensors):
         if not _are_differentiated(*tensors):
             return kernels.gradients(*tensors, wanted, sampling)
-        return _apply(_Gradients, tensors, wanted, sampling)
+        return apply_function(_Gradients, tensors, wanted, sampling)
     if _are_transformed(*tensors):
         return _Gradients.apply(*tensors, wanted, sampling)
     return _only(wanted, _BACKWARD(*tensors, wanted, *sampling))
@@ -293,8 +293,8 @@ def _register_vmap(operator: Any, tensors: int) -> None:
 _register("CompositeExplicitAutograd", kernels.values, kernels.gradients)
 _register(
     "Autograd",
-    lambda *given: _apply(_Warp, given[:3], *given[3:]),
-    lambda *given: _apply(_Gradients, given[:4], *given[4:]),
+    lambda *given: apply_function(_Warp, given[:3], *given[3:]),
+    lambda *given: apply_function(_Gradients, given[:4], *given[4:]),
 )
 _register_vmap(_WARP, 3)
 _register_vmap(_BACKWARD, 4)

@@ -1,4 +1,4 @@
-"""PyTorch's `grid_sample`, with gradients that have the same bits in every run and on every device."""
+"""PyTorch's `grid_sample`, and any kernel as a function. Their gradients have the same bits in every run and on every device."""
 
 import warnings
 
@@ -7,8 +7,9 @@ import torch
 from . import _torch_ops
 from ._frameworks import check_untracked
 from ._sampling import Sampling
+from ._torch_function import function
 
-__all__ = ["grid_sample"]
+__all__ = ["function", "grid_sample"]
 
 _FILTERS = {
     "bilinear": "linear",

@@ -26,6 +26,15 @@ pub struct Args {
     /// Print the IR after this step of the compiler, as in lower or expand, or after all of them
     #[arg(long, value_name = "STEP", conflicts_with = "json")]
     dump_after: Option<String>,
+    /// A binding whose derivative the printed kernel takes
+    #[arg(long = "seed", value_name = "NAME", requires = "found", conflicts_with = "function")]
+    seeds: Vec<String>,
+    /// Print the kernel that gives this input's gradient, from seeds on outputs
+    #[arg(long = "gradient", value_name = "NAME", group = "found", requires = "seeds")]
+    gradients: Vec<String>,
+    /// Print the kernel that gives this output's tangent, from seeds on inputs
+    #[arg(long = "tangent", value_name = "NAME", group = "found", requires = "seeds")]
+    tangents: Vec<String>,
     #[command(flatten)]
     kernel: KernelFlags,
 }
@@ -50,6 +59,13 @@ pub fn run(args: &Args) -> Result<()> {
     }
     for format in &args.kernel.formats {
         emit = emit.format(&format.name, format.value);
+    }
+    let [seeds, gradients, tangents] = [&args.seeds, &args.gradients, &args.tangents]
+        .map(|names| Vec::from_iter(names.iter().map(String::as_str)));
+    if !gradients.is_empty() {
+        emit = emit.gradients(&seeds, &gradients);
+    } else if !tangents.is_empty() {
+        emit = emit.tangents(&seeds, &tangents);
     }
     for setting in &args.kernel.settings {
         emit = emit.set(&setting.name, &setting.value.0);

@@ -53,7 +53,7 @@ impl DeviceFlag {
 pub struct ExplainFlag {
     /// Say on standard error how each texture is reached, and why
     #[arg(long)]
-    explain: bool,
+    pub explain: bool,
 }
 
 impl ExplainFlag {

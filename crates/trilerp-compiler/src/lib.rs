@@ -10,6 +10,7 @@
 
 mod analysis;
 pub mod back;
+mod differentiate;
 mod error;
 mod front;
 mod interface;
@@ -30,7 +31,7 @@ pub use error::{Error, ErrorKind, Fault, Location, Result, suggestion};
 pub use front::{Builtins, Entry, Module};
 pub use interface::{
     Access, Address, Binding, BindingKind, Compare, Component, Filter, Format, Pair, Parameter, Precision,
-    Reading, SampleType, Sampler, SamplerState, Signature, TextureType, log,
+    Reading, SampleType, Sampler, SamplerState, Signature, TextureType, derivative, log,
 };
 pub use ir::{Dimension, ITEM_AXES, Member, Type, TypeKind};
 pub use pipeline::step_names;

@@ -8,13 +8,15 @@ mod tests;
 use std::mem::take;
 
 use crate::analysis::loops::has_loops;
-use crate::ir::{Level, Op, Space, Texel, Unit, verify_unit};
+use crate::derivative::Findings;
+use crate::differentiate::{self, Setting};
+use crate::ir::{Function, Level, Op, Space, Texel, Unit, verify_unit};
 use crate::log::Message;
 use crate::program::Schedule;
 use crate::transform::Unrolling;
 use crate::{
-    Builtins, Entry, Error, Execution, Program, Result, Specialization, Target, legalize, limits, lower,
-    sampler, schedule, transform,
+    Bound, Builtins, Entry, Error, Execution, Program, Result, Specialization, Target, legalize, limits,
+    lower, sampler, schedule, transform,
 };
 
 /// Each step's name, and what it does. A step that does not apply changes nothing.
@@ -30,6 +32,7 @@ const STEPS: &[Step] = &[
     // Unrolling has made indices constant, so more variables can be promoted.
     ("promote", promote),
     ("dead-code", dead_code),
+    ("differentiate", differentiate),
     ("hoist", hoist),
     ("stage", stage),
     ("expand", expand),
@@ -83,17 +86,21 @@ struct Compilation<'a> {
     has_own_loops: bool,
     has_hoisted_loads: bool,
     has_merged_checks: bool,
+    /// The entry point, until its derivative has been taken.
+    to_differentiate: Option<&'a Entry>,
+    findings: Findings,
 }
 
 fn inline(c: &mut Compilation) -> Result<()> {
-    let budget = (c.optimizes() && c.target.has_calls).then(|| c.specialization.tuning.growth_budget());
+    let keeps_calls = c.optimizes() && c.target.has_calls && c.to_differentiate.is_none();
+    let budget = keeps_calls.then(|| c.specialization.tuning.growth_budget());
     c.unit = transform::inline(&c.unit, c.optimizes(), budget)?;
     c.has_own_loops = c.has_loops();
     Ok(())
 }
 
 fn approximate(c: &mut Compilation) -> Result<()> {
-    if c.specialization.fast_math && c.target.has_approximate_maths {
+    if c.specialization.fast_math && c.target.has_approximate_maths && c.to_differentiate.is_none() {
         let fold = c.optimizes();
         c.unit.map_functions(|function| transform::approximate_maths(&function, fold));
     }
@@ -125,6 +132,17 @@ fn simplify(c: &mut Compilation) -> Result<()> {
         c.has_own_loops &= c.has_loops();
     }
     Ok(())
+}
+
+fn differentiate(c: &mut Compilation) -> Result<()> {
+    let Some((entry, workgroup_size)) = c.to_differentiate.take().zip(c.workgroup_size) else {
+        return Ok(());
+    };
+    let Some(derivative) = entry.derivative() else { return Ok(()) };
+    let setting =
+        Setting { entry, derivative, bound: &c.specialization.bindings, workgroup_size, target: c.target };
+    (c.unit.kernel, c.findings) = differentiate::differentiate(&c.unit.kernel, setting)?;
+    approximate(c)
 }
 
 fn hoist(c: &mut Compilation) -> Result<()> {
@@ -314,19 +332,33 @@ impl Entry {
         self.compile_observed(specialization, target, |_, _| {})
     }
 
-    /// The same, showing `observe` the IR after each step.
+    /// Its high IR with the calls inlined and nothing else done, and its workgroup size.
+    pub fn high_ir(&self, bound: &[Bound], subgroup_width: u32) -> Result<(Function, [u32; 3])> {
+        let options = lower::Options { bound, subgroup_width, checks: false, fold: false };
+        limits::on_large_stack(|| {
+            let lowered = lower::entry_point(self, options, sampler::expand_maths)?;
+            Ok((
+                transform::inline(&lowered.unit, false, None)?.kernel,
+                lowered.workgroup_size.unwrap_or([1; 3]),
+            ))
+        })
+    }
+
+    /// Compiles it, showing `observe` the IR after each step.
     pub fn compile_observed(
         &self,
         specialization: &Specialization,
         target: &Target,
         mut observe: impl FnMut(&'static str, &Unit) + Send,
     ) -> Result<Program> {
-        let optimize = specialization.optimize && !target.checks;
+        // Differentiation needs variables promoted, and so takes the optimised kernel.
+        let is_differentiated = self.derivative().is_some();
+        let optimize = is_differentiated || specialization.optimize && !target.checks;
         let specialization = &Specialization { optimize, ..specialization.clone() };
         let options = lower::Options {
             bound: &specialization.bindings,
             subgroup_width: target.subgroup_width,
-            checks: target.checks,
+            checks: target.checks && !is_differentiated,
             fold: optimize,
         };
         limits::on_large_stack(|| {
@@ -338,6 +370,7 @@ impl Entry {
             let mut compilation =
                 Compilation::new(lowered.unit, lowered.workgroup_size, specialization, target);
             compilation.builtins = self.module().builtins();
+            compilation.to_differentiate = is_differentiated.then_some(self);
             let lowering: Step = (LOWER, |_| Ok(()));
             for &(name, step) in [&lowering].into_iter().chain(STEPS) {
                 step(&mut compilation)?;
@@ -371,6 +404,8 @@ impl<'a> Compilation<'a> {
             has_own_loops: false,
             has_hoisted_loads: false,
             has_merged_checks: false,
+            to_differentiate: None,
+            findings: Findings::default(),
         }
     }
 
@@ -448,6 +483,7 @@ impl<'a> Compilation<'a> {
             subgroup_width: target.subgroup_width,
             schedule,
             grid: specialization.grid,
+            findings: entry.derivative().map(|_| self.findings),
         })
     }
 }

@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::derivative::Findings;
 use crate::ir::{Argument, Function, ImageField, Span, Unit};
 use crate::log::Message;
 use crate::vector::SQUARE_SIDE;
-use crate::{Error, ErrorKind, Execution, Format, Grid, Module, Pair, Result, Target, Tuning};
+use crate::{Error, ErrorKind, Execution, Format, Grid, Location, Module, Pair, Result, Target, Tuning};
 
 /// Where one argument lies in a launch's block of arguments.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,6 +87,8 @@ pub struct Program {
     pub execution: Execution,
     /// Whether the device may launch smaller blocks than [`threads`](Self::threads).
     pub has_free_block_size: bool,
+    /// What differentiating it found, if it is a derivative.
+    pub findings: Option<Findings>,
     /// The threads for which a multiprocessor's registers must suffice.
     pub(crate) least_resident_threads: Option<u32>,
     pub(crate) slots_by_argument: FxHashMap<Argument, ArgumentSlot>,
@@ -163,6 +166,11 @@ impl Program {
     pub fn error_at(&self, kind: ErrorKind, message: &str, labels: &[(Span, String)]) -> Error {
         let labels = labels.iter().map(|(span, text)| (span.start as usize..span.end as usize, &**text));
         self.module.parsed().sources.error(kind, message, labels, Vec::new())
+    }
+
+    /// Where this lies in the source.
+    pub fn location_of(&self, span: Span) -> Option<Location> {
+        self.error_at(ErrorKind::Invalid, "", &[(span, String::new())]).location().cloned()
     }
 
     /// The number of threads that each instruction serves.

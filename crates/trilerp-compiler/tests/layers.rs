@@ -16,6 +16,7 @@ const LAYERS: &[&str] = &[
     "front",
     "lower",
     "sampler",
+    "differentiate",
     "program",
     "schedule",
     "legalize",

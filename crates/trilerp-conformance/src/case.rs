@@ -51,6 +51,13 @@ impl Failure {
     }
 }
 
+impl std::fmt::Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (Self::Wrong(message) | Self::Skipped(message)) = self;
+        f.write_str(message)
+    }
+}
+
 impl From<String> for Failure {
     fn from(message: String) -> Self {
         Self::Wrong(message)

@@ -31,6 +31,7 @@ macro_rules! named_cases {
 }
 
 mod case;
+mod derivatives;
 mod faults;
 mod language;
 mod primitives;
@@ -50,6 +51,7 @@ use rayon::prelude::*;
 use trilerp::{Device, Error};
 
 use case::{Case, Checked, Context, Failure};
+pub use derivatives::check_random_derivatives;
 pub use report::{Outcome, Summary, Verdict};
 
 /// Which cases to run, and how thoroughly.
@@ -91,9 +93,15 @@ pub fn run(device: &Device, options: &Options, report: &(dyn Fn(&Outcome) + Sync
     let groups = [language::cases(), resources::cases(), texels::cases(), sampling::cases(options.effort)];
     let mut cases: Vec<_> = groups.into_iter().flatten().collect();
     cases.extend(
-        [random_programs::cases(), sparse::cases(), primitives::cases(), warps::cases()]
-            .into_iter()
-            .flatten(),
+        [
+            random_programs::cases(),
+            sparse::cases(),
+            primitives::cases(),
+            warps::cases(),
+            derivatives::cases(),
+        ]
+        .into_iter()
+        .flatten(),
     );
     cases.retain(|case| options.filter.as_ref().is_none_or(|filter| case.name.contains(filter)));
     if let Some([part, parts]) = options.part {

@@ -56,6 +56,33 @@ impl Point {
     }
 }
 
+/// A [`Point`] in `f64`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place {
+    pub at: [f64; 3],
+    pub layer: i32,
+    pub ddx: [f64; 3],
+    pub lod: f64,
+    pub ddy: [f64; 3],
+    pub depth: f32,
+    /// Whether its coordinates are rounded to `f32` on their way to texels, as the specification says. Finite
+    /// differences need them whole.
+    pub is_rounded: bool,
+}
+
+impl From<&Point> for Place {
+    fn from(&Point { at, layer, ddx, lod, ddy, depth }: &Point) -> Self {
+        let [at, ddx, ddy] = [at, ddx, ddy].map(|triple| triple.map(f64::from));
+        Self { at, layer, ddx, lod: lod.into(), ddy, depth, is_rounded: true }
+    }
+}
+
+impl Place {
+    fn round(&self, number: f64) -> f64 {
+        if self.is_rounded { (number as f32).into() } else { number }
+    }
+}
+
 /// A filtered value, and what the bounds need to know of the texels behind it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Blend {
@@ -100,27 +127,28 @@ impl Call {
     }
 
     /// The level of detail, before it is clamped.
-    pub fn lod(&self, image: &Image, point: &Point) -> f64 {
-        let length = |gradient: [f32; 3]| {
+    pub fn lod(&self, image: &Image, point: impl Into<Place>) -> f64 {
+        let point = point.into();
+        let length = |gradient: [f64; 3]| {
             let size = image.levels[0].size;
             let texels = match self.dimension.is_cube() {
                 true => cube::project_gradient(point.at, gradient).map(|step| step * size[0] as f64),
                 false => std::array::from_fn(|axis| {
-                    f64::from(gradient[axis])
-                        * if self.sampler.state().texels { 1.0 } else { size[axis] as f64 }
+                    gradient[axis] * if self.sampler.state().texels { 1.0 } else { size[axis] as f64 }
                 }),
             };
             texels[..self.dimension.filtered_axes()].iter().map(|step| step * step).sum::<f64>().sqrt()
         };
         match self.operation {
-            Operation::Level => point.lod.into(),
+            Operation::Level => point.lod,
             Operation::Gradient => length(point.ddx).max(length(point.ddy)).log2(),
             _ => 0.0,
         }
     }
 
     /// The filtered value at a level of detail.
-    pub fn sample(&self, image: &Image, point: &Point, lod: f64) -> Blend {
+    pub fn sample(&self, image: &Image, point: impl Into<Place>, lod: f64) -> Blend {
+        let point = &point.into();
         let lod = if lod.is_nan() { 0.0 } else { lod.clamp(0.0, (image.levels.len() - 1) as f64) };
         let lod = if self.sampler.state().nearest_mip { (lod + 0.5).floor() } else { lod };
         let shares = [(lod as usize, 1.0 - lod.fract()), (lod as usize + 1, lod.fract())];
@@ -131,7 +159,8 @@ impl Call {
     }
 
     /// One channel of four texels, as the four channels of the result.
-    pub fn gather(&self, image: &Image, point: &Point, channel: usize) -> Blend {
+    pub fn gather(&self, image: &Image, point: impl Into<Place>, channel: usize) -> Blend {
+        let point = &point.into();
         let taps = Footprint::new(self, image, 0, point).gathered().map(|tap| self.compared(tap, point));
         Blend {
             value: taps.map(|tap| tap.value[channel]),
@@ -155,7 +184,7 @@ impl Call {
     }
 
     /// With a comparison sampler, a tap is 1 or 0.
-    fn compared(&self, tap: Tap, point: &Point) -> Tap {
+    fn compared(&self, tap: Tap, point: &Place) -> Tap {
         let Some(test) = self.sampler.state().compare else {
             return tap;
         };

@@ -247,6 +247,7 @@ impl<'a> Translator<'a> {
             Op::Check(check) => Action::Check(check),
             Op::Call(call) => Action::Call(self.function.calls[call.index()].callee.index()),
             Op::Id(_)
+            | Op::Link(_)
             | Op::Maths(_)
             | Op::Texture(_)
             | Op::AnyLane

@@ -16,6 +16,7 @@ mod machine;
 mod mask;
 #[allow(unsafe_code)]
 mod memory;
+pub mod precise;
 mod races;
 mod registers;
 mod unit;

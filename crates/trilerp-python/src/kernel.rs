@@ -6,10 +6,11 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use trilerp::ops::DataType;
 use trilerp::{
-    Access, BindingKind, DefaultFloatMode, Element, Format, Number, Reading, SampleType, Size, Source,
-    Texture, TextureType, View,
+    Access, BindingKind, DefaultFloatMode, Element, Format, LaunchBuilder, Number, Reading, SampleType, Size,
+    Source, Texture, TextureType, View,
 };
 
+use crate::derivative::Request;
 use crate::device::Device;
 use crate::error::{Result, invalid};
 use crate::grid::Grid;
@@ -109,35 +110,73 @@ impl Kernel {
         arguments: Vec<(String, Argument)>,
     ) -> Result<()> {
         owner.run(py, waits, |device| {
-            let (mut launch, mut written) = (device.launch(&self.0, Size::from_slice(&size)?), Vec::new());
-            for (name, argument) in &arguments {
-                let kind = self.0.binding(name).map(|binding| binding.kind);
-                launch = match (argument, kind) {
-                    (Argument::Sampler(sampler), _) => launch.bind(name, sampler.0),
-                    (Argument::Grid(grid), _) => launch.bind(name, &grid.get().texture(owner)?),
-                    (Argument::Texture(tensor, reading, channel), Ok(BindingKind::Texture(ty))) => {
-                        let (buffer, offset) = tensor.span(device)?;
-                        let texture = texture(&buffer, offset, tensor, ty, reading.as_deref(), *channel);
-                        launch.bind(name, &texture.map_err(|error| error.about(format_args!("`{name}`")))?)
-                    }
-                    (
-                        Argument::Buffer(tensor),
-                        Ok(BindingKind::Storage { element, written: is_written, .. }),
-                    ) => {
-                        let dense = buffer(name, tensor, element, is_written, device)?;
-                        let launch = launch.bind(name, &dense.buffer);
-                        written.extend(is_written.then_some(dense));
-                        launch
-                    }
-                    (Argument::Numbers(numbers), _) => {
-                        launch.set(name, Vec::from_iter(numbers.iter().map(Setting::number)))
-                    }
-                    _ => return invalid(format!("`{name}` cannot take that")),
-                };
-            }
-            if fast_math { launch.fast_math() } else { launch }.run()?;
+            let (launch, written) = self.bind(owner, device, &size, fast_math, &arguments)?;
+            launch.run()?;
             written.iter().try_for_each(Dense::finish)
         })
+    }
+
+    /// The type of a derivative, the bytes of a buffer for each of its numbers, and a uniform's count of them.
+    fn derivative_layout(&self, path: &str) -> Result<(String, usize, Option<u64>)> {
+        let layout = self.0.derivative_layout(path)?;
+        Ok((layout.real.to_string(), layout.slot_bytes, layout.scalars.map(|range| range.end - range.start)))
+    }
+
+    /// With `explains`, it only gives the lines that say how it would be done.
+    #[allow(clippy::too_many_arguments)]
+    fn differentiate(
+        &self,
+        py: Python<'_>,
+        owner: &Device,
+        waits: bool,
+        size: Vec<usize>,
+        fast_math: bool,
+        arguments: Vec<(String, Argument)>,
+        request: Request,
+    ) -> Result<Vec<String>> {
+        let mut lines = Vec::new();
+        owner.run(py, waits, |device| {
+            let launch = self.bind(owner, device, &size, fast_math, &arguments)?.0;
+            request.carry_out(launch, device).map(|said| lines = said)
+        })?;
+        Ok(lines)
+    }
+}
+
+impl Kernel {
+    /// The launch, and the buffers that it writes.
+    fn bind(
+        &self,
+        owner: &Device,
+        device: &trilerp::Device,
+        size: &[usize],
+        fast_math: bool,
+        arguments: &[(String, Argument)],
+    ) -> Result<(LaunchBuilder, Vec<Dense>)> {
+        let (mut launch, mut written) = (device.launch(&self.0, Size::from_slice(size)?), Vec::new());
+        for (name, argument) in arguments {
+            let kind = self.0.binding(name).map(|binding| binding.kind);
+            launch = match (argument, kind) {
+                (Argument::Sampler(sampler), _) => launch.bind(name, sampler.0),
+                (Argument::Grid(grid), _) => launch.bind(name, &grid.get().texture(owner)?),
+                (Argument::Texture(tensor, reading, channel), Ok(BindingKind::Texture(ty))) => {
+                    let (buffer, offset) = tensor.span(device)?;
+                    let texture = texture(&buffer, offset, tensor, ty, reading.as_deref(), *channel);
+                    launch.bind(name, &texture.map_err(|error| error.about(format_args!("`{name}`")))?)
+                }
+                (Argument::Buffer(tensor), Ok(BindingKind::Storage { element, written: is_written, .. })) => {
+                    let dense = buffer(name, tensor, element, is_written, device)?;
+                    let launch = launch.bind(name, &dense.buffer);
+                    written.extend(is_written.then_some(dense));
+                    launch
+                }
+                (Argument::Numbers(numbers), _) => {
+                    launch.set(name, Vec::from_iter(numbers.iter().map(Setting::number)))
+                }
+                _ => return invalid(format!("`{name}` cannot take that")),
+            };
+        }
+        Ok((if fast_math { launch.fast_math() } else { launch }, written))
     }
 }
 

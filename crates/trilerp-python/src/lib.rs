@@ -5,6 +5,7 @@
 
 #![deny(unsafe_code)]
 
+mod derivative;
 mod device;
 #[allow(unsafe_code)]
 mod dlpack;

@@ -100,6 +100,14 @@ impl Tensor {
         })
     }
 
+    /// Its bytes in C order, once the work on `owner`'s stream has given them.
+    fn read(&self, py: Python<'_>, owner: &Device) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        owner
+            .run(py, false, |device| Ok(self.dense(device, 1)?.buffer.read().map(|read| bytes = read)?))?;
+        Ok(bytes)
+    }
+
     fn export<'py>(&self, py: Python<'py>, cuda_index: i32) -> Result<Bound<'py, PyCapsule>> {
         match &self.memory {
             Memory::Owned(buffer) => dlpack::export(py, self, buffer, cuda_index),

@@ -67,7 +67,7 @@ impl Bytes {
         self.transfer(true, |site, _| self.device.transfers().clear(site.base, self.len))
     }
 
-    fn copy_from(&self, source: &Self) -> Result<()> {
+    pub fn copy_from(&self, source: &Self) -> Result<()> {
         source.allocation.check_use(false).map_err(|error| error.about("the source"))?;
         if self.address.abs_diff(source.address) < self.len {
             let staged = Self::new(&self.device, self.len)?;

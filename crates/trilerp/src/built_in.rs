@@ -92,9 +92,11 @@ macro_rules! mapped {
 }
 
 pub(crate) static WARP: Mapped = mapped!("result.wgsl", "warp.wgsl");
-pub(crate) static ADJOINT: Mapped = mapped!("sums.wgsl", "adjoint.wgsl");
+pub(crate) static ADJOINT: Mapped = mapped!("fixed_point.wgsl", "sums.wgsl", "adjoint.wgsl");
 pub(crate) static MATRIX_ADJOINT: Engine = matrices!("strips.wgsl", "matrix_adjoint.wgsl");
-pub(crate) static SUMS: Engine = engine!("elementwise.wgsl", "strips.wgsl", "sums.wgsl", "settle.wgsl");
+pub(crate) static SUMS: Engine =
+    engine!("elementwise.wgsl", "strips.wgsl", "fixed_point.wgsl", "sums.wgsl", "settle.wgsl");
+pub(crate) static KERNEL_SUMS: Engine = engine!("fixed_point.wgsl", "kernel_sums.wgsl");
 pub(crate) static TABULATE: Engine =
     warp!("columns.wgsl", "fixed.wgsl", "matrix.wgsl", "table.wgsl", "tabulate.wgsl");
 pub(crate) static SEPARABLE: Engine =
@@ -123,8 +125,16 @@ mod tests {
 
     fn modules() -> impl Iterator<Item = &'static BuiltIn> {
         let warps = [&WARP, &ADJOINT].into_iter().flat_map(|by| [&by.matrix, &by.matrices, &by.field]);
-        let engine =
-            warps.chain([&TABULATE, &SEPARABLE, &SHRINK, &PREFILTER, &SAMPLE, &MATRIX_ADJOINT, &SUMS]);
+        let engine = warps.chain([
+            &TABULATE,
+            &SEPARABLE,
+            &SHRINK,
+            &PREFILTER,
+            &SAMPLE,
+            &MATRIX_ADJOINT,
+            &SUMS,
+            &KERNEL_SUMS,
+        ]);
         let others = [&COPY_TEXELS, &MIPMAPS, &SCAN_U32, &SCAN_I32, &SCAN_F32, &SORT];
         engine.flat_map(|engine| [&engine.f32, &engine.f64]).chain(others)
     }

@@ -73,7 +73,7 @@ pub use event::Event;
 pub use half::f16;
 pub use interop::Scope;
 pub use kernel::{Binding, BindingKind, Element, Kernel, Source};
-pub use launch::{Explanation, Launch, LaunchBuilder, LaunchShape, Number, Resource, Value};
+pub use launch::{Derivative, Explanation, Launch, LaunchBuilder, LaunchShape, Number, Resource, Value};
 pub use pool::MemoryUsage;
 pub use size::Size;
 pub use table::Table;
@@ -88,7 +88,7 @@ pub use trilerp_compiler::{
 #[cfg(feature = "wgpu")]
 pub use wgpu;
 #[doc(hidden)]
-pub use {device::Needs, driver::DefaultFloatMode};
+pub use {device::Needs, driver::DefaultFloatMode, launch::DerivativeLayout};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+pub use trilerp_compiler::ir::{TextureKind, TextureOp};
 use trilerp_compiler::{Program, Target, back};
+pub use trilerp_interp::precise::{HighKernel, Numbers};
 
 use crate::architecture::Architecture;
 use crate::driver::host::{Host, Options};
@@ -53,6 +55,11 @@ pub fn warp_with_separable(warp: crate::ops::Warp, is_separable: bool) -> crate:
     warp.separable(is_separable)
 }
 
+/// A launch's kernel, for the interpreter's test mode.
+pub fn high_kernel(launch: LaunchBuilder) -> Result<HighKernel> {
+    launch.prepare()?.high_kernel()
+}
+
 /// Has all that can stay a call do so, as it would in a very large kernel.
 pub fn launch_with_calls(launch: LaunchBuilder) -> LaunchBuilder {
     launch.prefers_calls()
@@ -66,6 +73,11 @@ pub fn emit_with_calls(emit: Emit) -> Emit {
 /// The most workgroup memory that a kernel may have on a device, in bytes.
 pub fn max_workgroup_bytes(device: &Device) -> u64 {
     device.driver().target().max_workgroup_bytes
+}
+
+/// Whether a kernel may use `f64` on a device.
+pub fn has_f64(device: &Device) -> bool {
+    device.driver().target().has_f64
 }
 
 /// What a device's texture unit can do.

@@ -24,7 +24,7 @@ pub use array::{Array, Grid, Layout, with_axes, zeros};
 pub use metadata::{Alpha, Metadata, Numbers};
 pub use nifti::Scaling;
 pub use nvdb::{is_sparse, list_grids};
-pub use output::Output;
+pub use output::{Output, Staged};
 pub use stored::Stored;
 pub use trilerp::ops::DataType;
 pub use world::Space;

@@ -14,6 +14,8 @@ pub struct Packing {
 }
 
 impl Packing {
+    pub const NONE: Self = Self { in_file: 1, in_buffer: 1 };
+
     /// Structs and matrices keep WGSL's layout in a file, padding included.
     fn of(element: Element) -> Self {
         let in_file = match element.scalar {
@@ -23,7 +25,12 @@ impl Packing {
         Self { in_file, in_buffer: element.stride }
     }
 
-    fn with_padding(self, packed: Vec<u8>) -> Result<Vec<u8>> {
+    /// That of a derivative, which has `bytes` for each `slot_bytes`.
+    pub fn scaled(self, bytes: usize, slot_bytes: usize) -> Self {
+        Self { in_file: self.in_file * bytes / slot_bytes, in_buffer: self.in_buffer * bytes / slot_bytes }
+    }
+
+    pub fn with_padding(self, packed: Vec<u8>) -> Result<Vec<u8>> {
         if self.in_file == self.in_buffer {
             return Ok(packed);
         }
@@ -81,7 +88,7 @@ pub fn input(device: &Device, element: Element, axes: Option<usize>, array: Arra
 
 /// The file has WGSL's layout, padding included.
 pub fn uniform(device: &Device, array: Array) -> Result<Bound> {
-    let memory = Memory::Buffer(device.buffer(&array.bytes)?, Packing { in_file: 1, in_buffer: 1 });
+    let memory = Memory::Buffer(device.buffer(&array.bytes)?, Packing::NONE);
     Ok(Bound { memory, size: None, layout: array.layout })
 }
 

@@ -1,6 +1,7 @@
 //! `trilerp run`
 
 mod buffers;
+mod derivatives;
 mod textures;
 mod watch;
 
@@ -9,12 +10,15 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 use trilerp::nanovdb::Grid;
-use trilerp::{Access, BindingKind, Buffer, Device, Format, Kernel, Needs, Resource, Sampler, Size, Texture};
+use trilerp::{
+    Access, BindingKind, Buffer, Device, Format, Kernel, Launch, Needs, Resource, Sampler, Size, Texture,
+};
 
 use self::buffers::Packing;
+use self::derivatives::DerivativeFlags;
 use crate::console;
 use crate::device_choice::DeviceChoice;
-use crate::files::{self, Array, Layout, Metadata, Output};
+use crate::files::{self, Array, Encoding, Layout, Metadata, Output};
 use crate::flags::{DeviceFlag, ExplainFlag, KernelFlags, WrongUsage, check_distinct};
 use crate::values::{self, Named};
 
@@ -32,6 +36,8 @@ pub struct Args {
     /// The grid to take, where the .nvdb of an input has several
     #[arg(long = "grid", value_name = "NAME=GRID")]
     grids: Vec<Named<String>>,
+    #[command(flatten)]
+    derivatives: DerivativeFlags,
     #[command(flatten)]
     kernel: KernelFlags,
     /// How many axes the size of an input buffer has [default: one, which counts all its elements]
@@ -105,7 +111,9 @@ impl Bound {
 pub fn run(args: &Args) -> Result<()> {
     check_distinct("--in", &args.inputs)?;
     check_distinct("--out", &args.outputs)?;
-    let outputs = open_outputs(&args.outputs)?;
+    args.derivatives.check_distinct()?;
+    let files = args.outputs.iter().map(|output| &output.value.path);
+    let outputs = open_outputs(files.chain(args.derivatives.wanted().iter().map(|file| &file.value)))?;
     let mut devices = DeviceChoice::new(&args.device);
     if !args.watch {
         return run_once(args, &outputs, &mut devices);
@@ -114,6 +122,7 @@ pub fn run(args: &Args) -> Result<()> {
     let inputs = args
         .inputs
         .iter()
+        .chain(&args.derivatives.seeds)
         .map(|input| &input.value)
         .filter(|input| !outputs.iter().any(|output| output.replaces(input)));
     watch::forever(&Vec::from_iter(args.kernel.paths().chain(inputs)), || {
@@ -144,7 +153,7 @@ fn run_on(device: &Device, args: &Args, kernel: &Kernel, outputs: &[Output]) -> 
     let size = job.size()?;
     let mut saved = Vec::new();
     for (Named { name, value: file }, output) in args.outputs.iter().zip(outputs) {
-        let index = job.prepare_output(name, file.size, size, output);
+        let index = job.prepare_output(name, file.size, size, output.encoding());
         let index = index.with_context(|| format!("cannot save `{name}` as {}", file.path.display()))?;
         output.check_holds(&job.bound[index].1.layout, &Metadata::default())?;
         if args.size.is_none() && job.bound[index].1.is_texture_beyond(size) && file.size.is_some() {
@@ -154,13 +163,17 @@ fn run_on(device: &Device, args: &Args, kernel: &Kernel, outputs: &[Output]) -> 
         }
         saved.push((index, output));
     }
-    job.launch(size)?;
+    job.prepare_differentiated_outputs(size)?;
+    let mut launch = job.launch(size)?;
+    // The derivatives come first, since the kernel may overwrite its inputs.
+    let derivatives = job.differentiate(&launch, &outputs[saved.len()..])?;
+    launch.run()?.wait()?;
 
     // No file takes its name until all are whole.
     let staged = saved
         .iter()
         .map(|&(index, output)| output.stage(&job.bound[index].1.download()?, &Metadata::default()));
-    staged.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(|file| file.publish())
+    staged.collect::<Result<Vec<_>>>()?.into_iter().chain(derivatives).try_for_each(|file| file.publish())
 }
 
 /// Finds mistyped names before any large file is read.
@@ -169,6 +182,9 @@ fn check_names(args: &Args, kernel: &Kernel) -> Result<()> {
     let files = Vec::from_iter(inputs.chain(args.outputs.iter().map(|output| &output.name)));
     for name in files.iter().copied().chain(args.kernel.samplers.iter().map(|sampler| &sampler.name)) {
         kernel.binding(name)?;
+    }
+    for Named { name, .. } in args.derivatives.seeds.iter().chain(args.derivatives.wanted()) {
+        kernel.derivative_layout(name)?;
     }
     let is_grid =
         |name: &String| args.inputs.iter().any(|input| input.name == *name && files::is_sparse(&input.value));
@@ -186,12 +202,12 @@ fn check_names(args: &Args, kernel: &Kernel) -> Result<()> {
     Ok(())
 }
 
-fn open_outputs(files: &[Named<SizedFile>]) -> Result<Vec<Output>> {
+fn open_outputs<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<Vec<Output>> {
     let mut outputs = Vec::<Output>::new();
-    for Named { value: SizedFile { path, .. }, .. } in files {
+    for path in paths {
         let output = Output::new(path)?;
         let is_taken = outputs.iter().any(|other| other.target() == output.target());
-        ensure!(!is_taken, WrongUsage(format!("--out names the file {} twice", path.display())));
+        ensure!(!is_taken, WrongUsage(format!("the outputs name the file {} twice", path.display())));
         outputs.push(output);
     }
     Ok(outputs)
@@ -236,7 +252,7 @@ impl<'a> Job<'a> {
         name: &'a str,
         given: Option<Size>,
         launch: Size,
-        output: &Output,
+        encoding: Encoding,
     ) -> Result<usize> {
         let kind = self.kernel.binding(name)?.kind;
         let is_written = match kind {
@@ -252,13 +268,9 @@ impl<'a> Job<'a> {
             return Ok(index);
         }
         let bound = match kind {
-            BindingKind::Texture(ty) => textures::output(
-                self.device,
-                ty,
-                self.format(name),
-                given.unwrap_or(launch),
-                output.encoding(),
-            )?,
+            BindingKind::Texture(ty) => {
+                textures::output(self.device, ty, self.format(name), given.unwrap_or(launch), encoding)?
+            }
             BindingKind::Storage { element, .. } => buffers::output(self.device, element, given, launch)?,
             _ => bail!("only textures and buffers can be saved"),
         };
@@ -266,7 +278,7 @@ impl<'a> Job<'a> {
         Ok(self.bound.len() - 1)
     }
 
-    fn launch(&self, size: Size) -> Result<()> {
+    fn launch(&self, size: Size) -> Result<Launch> {
         let mut launch = self.device.launch(self.kernel, size);
         for binding in self.kernel.bindings() {
             if binding.required && matches!(binding.kind, BindingKind::Sampler { comparison: false, .. }) {
@@ -284,6 +296,6 @@ impl<'a> Job<'a> {
         }
         let mut launch = if self.args.kernel.fast_math { launch.fast_math() } else { launch }.prepare()?;
         self.args.explain.report(self.device, &launch.explain()?);
-        Ok(launch.run()?.wait()?)
+        Ok(launch)
     }
 }

@@ -1,6 +1,7 @@
 //! WGSL in: parsing, resolution to naga's IR, validation by naga, and reflection.
 
 mod blocks;
+mod derivative;
 mod diagnostic;
 mod dialect;
 mod export;
@@ -18,14 +19,16 @@ mod usage;
 mod validate;
 mod wording;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub(crate) use blocks::{inner_blocks, inner_blocks_mut};
 pub(crate) use export::Export;
 pub(crate) use reflect::Interface;
+pub(crate) use resolve::{SLOPES_OF_SAMPLE, WITH_GRADIENT};
 use source::Sources;
 use usage::Usage;
 
+use crate::derivative::Derivative;
 use crate::{Binding, Error, ErrorKind, Pair, Result, Signature, Type, limits};
 
 /// Which built-in functions a source may call.
@@ -159,7 +162,7 @@ impl Module {
             }
         };
         let interface = limits::on_large_stack(|| reflect::reflect(&self.0, index))?;
-        Ok(Entry { module: self.clone(), index, interface, export: None })
+        Ok(Entry::new(self.clone(), index, interface))
     }
 
     /// A plain function, to be compiled for [`back::header`](crate::back::header).
@@ -168,7 +171,7 @@ impl Module {
             let (parsed, export) = export::wrap(&self.0, name)?;
             let interface = reflect::reflect(&parsed, 0)?;
             let export = Some((export.signature(&parsed, &interface), export));
-            Ok(Entry { module: Self(Arc::new(parsed)), index: 0, interface, export })
+            Ok(Entry { export, ..Entry::new(Self(Arc::new(parsed)), 0, interface) })
         })
     }
 }
@@ -180,9 +183,16 @@ pub struct Entry {
     pub(crate) index: usize,
     pub(crate) interface: Interface,
     pub(crate) export: Option<(Signature, Export)>,
+    derivative: Option<Derivative>,
+    /// Those of its own that have been asked for.
+    derivatives: Mutex<Vec<Arc<Self>>>,
 }
 
 impl Entry {
+    fn new(module: Module, index: usize, interface: Interface) -> Self {
+        Self { module, index, interface, export: None, derivative: None, derivatives: Mutex::default() }
+    }
+
     /// Its module.
     pub fn module(&self) -> &Module {
         &self.module

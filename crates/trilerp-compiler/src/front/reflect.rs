@@ -7,6 +7,7 @@ use super::{Parsed, types};
 use crate::{Access, Binding, BindingKind, Dimension, ErrorKind, Pair, Result, SampleType, TextureType};
 
 /// An entry point's bindings, and which of them stands for each global and override.
+#[derive(Clone)]
 pub(crate) struct Interface {
     pub bindings: Vec<Binding>,
     pub pairs: Vec<Pair>,

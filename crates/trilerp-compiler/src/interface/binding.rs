@@ -47,6 +47,17 @@ pub enum BindingKind {
     Override { scalar: Scalar, has_default: bool },
 }
 
+impl BindingKind {
+    /// Whether the kernel may write it.
+    pub fn is_written(&self) -> bool {
+        match self {
+            Self::Storage { written, .. } => *written,
+            Self::Texture(ty) => ty.access != Access::Read,
+            _ => false,
+        }
+    }
+}
+
 impl fmt::Display for BindingKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -1,6 +1,7 @@
-//! What a kernel and its host agree on: bindings, texel formats, samplers, and the log of `debugPrintf`.
+//! What a kernel and its host agree on: bindings, texel formats, samplers, derivatives, and the log of `debugPrintf`.
 
 mod binding;
+pub mod derivative;
 mod format;
 pub mod log;
 mod sampler;

@@ -25,6 +25,7 @@
 mod argument;
 mod build;
 mod call;
+mod flat;
 mod fold;
 mod interval;
 pub mod meaning;
@@ -43,11 +44,12 @@ use smallvec::SmallVec;
 pub use argument::{Argument, ImageField};
 pub(crate) use build::Builder;
 pub use call::{Call, Unit};
+pub(crate) use flat::{FlatArray, Variable};
 pub(crate) use interval::Interval;
-pub use op::{Atomic, Check, Effect, Id, Maths, Op, Pure, Texel};
+pub use op::{Atomic, Check, Effect, Id, Lanes, Link, Maths, Op, Pure, Texel};
 pub use scalar::{Scalar, Stored};
 pub(crate) use text::constant_text;
-pub use texture::{Dimension, ITEM_AXES, LISTED_TAPS, Staging, TextureKind, TextureOp};
+pub use texture::{Dimension, ITEM_AXES, LISTED_TAPS, Lookup, Staging, TextureKind, TextureOp};
 pub use types::{Member, Type, TypeKind};
 pub use verify::{Level, verify, verify_unit};
 

@@ -207,6 +207,29 @@ pub enum Check {
     Iteration(u16),
 }
 
+/// The lanes of a subgroup whose arguments add up to a lane's result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Lanes {
+    All,
+    UpToOwn,
+    BeforeOwn,
+    One,
+}
+
+/// Where a value gets its derivative, in place of the instructions that computed it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Link {
+    /// It has none.
+    Stop,
+    /// It has the argument's.
+    Surrogate,
+    /// It has the sum of the argument's in these lanes.
+    Lanes(Lanes),
+}
+
 /// What an instruction does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -253,6 +276,8 @@ pub enum Op {
     Check(Check),
     /// `(guard, operands)`: calls a function.
     Call(CallId),
+    /// `(value, argument, u32 lane)`: gives the value. Only a kernel that is to be differentiated has it.
+    Link(Link),
     /// A maths function. It and the next are the high IR.
     Maths(Maths),
     /// Samples, loads from or stores to a texture.
@@ -293,6 +318,7 @@ impl Op {
             | Self::EveryLane
             | Self::OfLane(_)
             | Self::LeastOfLanes
+            | Self::Link(_)
             | Self::Maths(_)
             | Self::Argument(_)
             | Self::Id(_)

@@ -55,6 +55,11 @@ impl Scalar {
         if self.bytes() == 8 { Self::U64 } else { Self::U32 }
     }
 
+    /// The type of a float's derivatives.
+    pub const fn real(self) -> Self {
+        if matches!(self, Self::F64) { self } else { Self::F32 }
+    }
+
     /// Its value with every bit set.
     #[inline]
     pub const fn ones(self) -> u64 {

@@ -145,6 +145,20 @@ impl Staging {
     }
 }
 
+/// A sample or a gather of which a derivative is taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Lookup {
+    pub sampler: u32,
+    pub compares: bool,
+    pub has_gradients: bool,
+    pub clamps_to_edge: bool,
+    /// The component, if it is a gather.
+    pub gathers: Option<u8>,
+    /// The axis, if it is itself a sample's slope.
+    pub along: Option<u8>,
+}
+
 /// What a [`TextureOp`] does, with the operands that follow its slots. `sampler` is a binding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -154,6 +168,13 @@ pub enum TextureKind {
     Sample { sampler: u32, compares: bool, has_gradients: bool, clamps_to_edge: bool },
     /// `(point, layer, offset, reference)`: gives one channel of the four texels around the point.
     Gather { sampler: u32, compares: bool, component: u8 },
+    /// `(a sample's operands)`: gives nine columns of four channels. See jacobians.wgsl, for this and the next two.
+    Jacobian(Lookup),
+    /// `(the lookup's operands, four channels, sums)`: adds those channels' terms to the texels' gradient, or else
+    /// gives the lookup's tangent.
+    Texels { lookup: Lookup, adds: bool },
+    /// `(texel, level)`: gives the texel's `u32` place in a derivative.
+    Number,
     /// `(texel, level)`: gives four channels.
     Load,
     /// `(texel, four channels)`
@@ -178,16 +199,28 @@ pub enum TextureKind {
 }
 
 impl TextureOp {
+    /// The sample or the gather that it is, or that it differentiates.
+    pub fn lookup(self) -> Option<Lookup> {
+        match self.kind {
+            TextureKind::Sample { sampler, compares, has_gradients, clamps_to_edge } => {
+                Some(Lookup { sampler, compares, has_gradients, clamps_to_edge, ..Lookup::default() })
+            }
+            TextureKind::Gather { sampler, compares, component } => {
+                Some(Lookup { sampler, compares, gathers: Some(component), ..Lookup::default() })
+            }
+            TextureKind::Jacobian(lookup) | TextureKind::Texels { lookup, .. } => Some(lookup),
+            _ => None,
+        }
+    }
+
     /// The sampler's binding, if it has one.
     pub fn sampler(self) -> Option<u32> {
         match self.kind {
-            TextureKind::Sample { sampler, .. }
-            | TextureKind::Gather { sampler, .. }
-            | TextureKind::SampleItem { sampler }
+            TextureKind::SampleItem { sampler }
             | TextureKind::Slide { sampler }
             | TextureKind::Slopes { sampler }
             | TextureKind::Taps { sampler } => Some(sampler),
-            _ => None,
+            _ => self.lookup().map(|lookup| lookup.sampler),
         }
     }
 
@@ -201,11 +234,17 @@ impl TextureOp {
         use Scalar::{F32, I32, U32};
         let request = [F32, F32, F32, I32, I32, I32, I32, F32];
         let (texel, item) = ([I32; 3], [U32; ITEM_AXES]);
+        let detail: &[Scalar] = match self.lookup() {
+            Some(Lookup { has_gradients: true, .. }) => &[F32; 6],
+            Some(Lookup { gathers: None, .. }) => &[F32],
+            _ => &[],
+        };
         let parts: &[&[Scalar]] = match self.kind {
-            TextureKind::Sample { has_gradients: true, .. } => &[&request, &[F32; 6]],
-            TextureKind::Sample { .. } => &[&request, &[F32]],
-            TextureKind::Gather { .. } => &[&request],
-            TextureKind::Load => &[&texel, &[I32]],
+            TextureKind::Sample { .. } | TextureKind::Gather { .. } | TextureKind::Jacobian(_) => {
+                &[&request, detail]
+            }
+            TextureKind::Texels { .. } => &[&request, detail, &[F32; 4], &[U32, U32, I32, I32]],
+            TextureKind::Load | TextureKind::Number => &[&texel, &[I32]],
             TextureKind::Store => &[&texel, &[self.channel; 4]],
             TextureKind::Atomic(_) => &[&texel, &[U32]],
             TextureKind::Measure => &[&[I32]],
@@ -236,6 +275,8 @@ impl TextureOp {
             _ if self.staging == Some(Staging::Fill) => Staging::Sample.takes()[3..].to_vec(),
             _ if self.effect() == Effect::Writes => Vec::new(),
             TextureKind::Measure => vec![Scalar::U32; 4],
+            TextureKind::Number => vec![Scalar::U32],
+            TextureKind::Jacobian(_) => vec![self.channel; 9 * 4],
             TextureKind::Slide { .. } => [&[Scalar::I32; 2][..], &[self.channel; 4 * SLICE_COLORS]].concat(),
             TextureKind::Slopes { .. } => vec![self.channel; 3 * 4],
             TextureKind::Taps { .. } => [Scalar::I32, self.channel].map(|ty| [ty; 3 * LISTED_TAPS]).concat(),
@@ -246,6 +287,7 @@ impl TextureOp {
     pub(super) fn effect(self) -> Effect {
         match self.kind {
             TextureKind::Store | TextureKind::Atomic(_) | TextureKind::StoreItem => Effect::Writes,
+            TextureKind::Texels { adds: true, .. } => Effect::Writes,
             _ if self.staging == Some(Staging::Sample) => Effect::Reads,
             _ if self.staging.is_some() => Effect::Writes,
             TextureKind::Load if self.mutable => Effect::Reads,

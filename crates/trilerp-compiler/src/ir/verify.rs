@@ -228,6 +228,10 @@ impl Verifier<'_> {
             Op::Uniform => (given.clone(), given.iter().copied().take(1).collect()),
             Op::Call(call) => self.signature(&self.function.calls[call.index()])?,
             _ if self.level == Level::Low => return Err("it belongs to the high IR".into()),
+            Op::Link(_) => {
+                let float = given.first().copied().unwrap_or(F32);
+                (vec![float, float, U32], vec![float])
+            }
             Op::Maths(maths) => {
                 let float = if given.first() == Some(&Scalar::F64) { Scalar::F64 } else { F32 };
                 (maths.takes(float), vec![maths.gives(float)])

@@ -35,8 +35,7 @@ impl Lowerer<'_> {
 
     /// `op(value, number)`, with the number in the value's type.
     pub(super) fn with(&mut self, op: Pure, value: Value, number: f64) -> Value {
-        let ty = if matches!(op, Pure::Shl | Pure::Shr) { Scalar::U32 } else { self.b.ty(value) };
-        let number = self.b.number(ty, number);
+        let number = self.b.number_for(op, value, number);
         self.op(op, &[value, number])
     }
 

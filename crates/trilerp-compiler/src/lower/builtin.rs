@@ -3,7 +3,7 @@
 use naga::MathFunction as F;
 
 use super::{Lowerer, Operand, fault};
-use crate::ir::{Maths, Op, Pure, Scalar, Value, Values};
+use crate::ir::{Link, Maths, Op, Pure, Scalar, Value, Values};
 use crate::{Member, Result, Type};
 
 /// The function of the maths library that a built-in is on this type, if any.
@@ -145,7 +145,8 @@ impl Lowerer<'_> {
                     (self.b.number(ty, 0.0), self.b.number(ty, 1.0), self.b.number(ty, -1.0));
                 let (is_positive, is_negative) =
                     (self.op(Pure::Lt, &[zero, v[0]]), self.op(Pure::Lt, &[v[0], zero]));
-                let not_positive = self.b.pure(Pure::Select, &[minus_one, v[0], is_negative]);
+                let own = self.link(Link::Stop, v[0], v[0], None);
+                let not_positive = self.b.pure(Pure::Select, &[minus_one, own, is_negative]);
                 self.b.pure(Pure::Select, &[one, not_positive, is_positive])
             }
             F::Mix => {

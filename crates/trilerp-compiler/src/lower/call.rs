@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::memory::{Pointer, PointerShape};
 use super::{Lowerer, Operand, Subject, Temporary};
+use crate::front::{SLOPES_OF_SAMPLE, WITH_GRADIENT};
 use crate::ir::{Builder, Call, Effect, Function, FunctionId, Id, MemoryId, Op, Scalar, Value, Values};
 use crate::{Builtins, Result, limits};
 
@@ -71,6 +72,7 @@ impl Lowerer<'_> {
     ) -> Result<()> {
         let function = &self.parsed.module.functions[handle];
         let name = function.name.as_deref().unwrap_or_default();
+        let expressions = arguments;
         let arguments =
             arguments.iter().map(|&argument| self.operand(argument)).collect::<Result<Vec<_>>>()?;
         let ty = function.result.as_ref().map(|result| self.ty(result.ty)).transpose()?;
@@ -82,7 +84,11 @@ impl Lowerer<'_> {
             _ => None,
         };
         let is_engine = self.parsed.builtins == Builtins::Engine;
-        let values = if is_engine && name == "trilerp_every_lane" {
+        let values = if name == WITH_GRADIENT {
+            self.with_gradient(&arguments)?
+        } else if name == SLOPES_OF_SAMPLE {
+            self.slopes_of_sample(expressions[0])?
+        } else if is_engine && name == "trilerp_every_lane" {
             self.b.emit(Op::EveryLane, arguments[0].values()?, &[Scalar::Bool])
         } else if is_engine && matches!(name, "trilerp_vector_origin" | "trilerp_lane") {
             let id = if name == "trilerp_lane" { Id::Lane } else { Id::Origin };

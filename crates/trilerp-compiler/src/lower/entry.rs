@@ -20,6 +20,7 @@ pub(crate) fn entry_point(source: &Entry, options: Options, evaluate: Evaluate) 
     let subject = Subject::Kernel { interface, bound: options.bound, checks: options.checks };
     let mut lowerer = Lowerer::new(parsed, subject, evaluate, options.fold);
     lowerer.subgroup_width = options.subgroup_width;
+    lowerer.is_differentiated = source.derivative().is_some();
 
     lowerer.workgroup_size = lowerer.workgroup_size(entry)?;
     for (handle, _) in module.global_variables.iter() {

@@ -6,6 +6,7 @@ mod bits;
 mod builtin;
 mod call;
 mod checks;
+mod derivatives;
 mod entry;
 mod expression;
 mod memory;
@@ -115,6 +116,7 @@ struct Lowerer<'a> {
     span: naga::Span,
     workgroup_size: [u32; 3],
     subgroup_width: u32,
+    is_differentiated: bool,
     messages: Vec<Message>,
 }
 
@@ -146,6 +148,7 @@ impl<'a> Lowerer<'a> {
             span: naga::Span::UNDEFINED,
             workgroup_size: [1; 3],
             subgroup_width: 1,
+            is_differentiated: false,
             messages: Vec::new(),
         }
     }

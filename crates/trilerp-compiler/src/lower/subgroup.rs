@@ -7,7 +7,7 @@ use naga::{CollectiveOperation, Direction, Expression, GatherMode, Handle, Subgr
 
 use super::Lowerer;
 use crate::Result;
-use crate::ir::{Op, Pure, Scalar, Value, Values};
+use crate::ir::{Lanes, Link, Op, Pure, Scalar, Value, Values};
 
 impl Lowerer<'_> {
     /// `subgroup_invocation_id`
@@ -116,7 +116,8 @@ impl Lowerer<'_> {
         let values = self.values(argument)?;
         let values = self.each(&[values], |this, v| {
             let operands = [this.shuffle(v[0], source), this.b.constant(this.b.ty(v[0]), 0), is_there];
-            this.b.pure(Pure::Select, &operands)
+            let moved = this.b.pure(Pure::Select, &operands);
+            this.link(Link::Lanes(Lanes::One), moved, v[0], Some(source))
         });
         self.define(result, self.data(values));
         Ok(())
@@ -137,7 +138,15 @@ impl Lowerer<'_> {
                 let fails_anywhere = this.holds_anywhere(fails);
                 this.b.pure(Pure::Not, &[fails_anywhere])
             }
-            SubgroupOperation::Add => this.scan(Pure::Add, kind, v[0], 0.0),
+            SubgroupOperation::Add => {
+                let lanes = match kind {
+                    CollectiveOperation::Reduce => Lanes::All,
+                    CollectiveOperation::InclusiveScan => Lanes::UpToOwn,
+                    CollectiveOperation::ExclusiveScan => Lanes::BeforeOwn,
+                };
+                let sum = this.scan(Pure::Add, kind, v[0], 0.0);
+                this.link(Link::Lanes(lanes), sum, v[0], None)
+            }
             SubgroupOperation::Mul => this.scan(Pure::Mul, kind, v[0], 1.0),
             SubgroupOperation::Min => this.scan(Pure::Min, kind, v[0], f64::INFINITY),
             SubgroupOperation::Max => this.scan(Pure::Max, kind, v[0], f64::NEG_INFINITY),

@@ -3,7 +3,7 @@
 use naga::{AtomicFunction, Expression, Handle, ImageQuery, SampleLevel};
 
 use super::{Lowerer, Operand, Subject, fault};
-use crate::ir::{Argument, Atomic, Op, Pure, Scalar, TextureKind, TextureOp, Value, Values};
+use crate::ir::{Argument, Atomic, Lookup, Op, Pure, Scalar, TextureKind, TextureOp, Value, Values};
 use crate::{
     Access, BindingKind, Bound, Builtins, Dimension, Result, SampleType, TexelLayout, TextureState,
     TextureType,
@@ -143,7 +143,7 @@ impl<'a> Lowerer<'a> {
             }
             Expression::ImageSample { image, gather, .. } => {
                 let texture = self.texture(image)?;
-                let values = self.sample(texture, expression)?;
+                let values = self.sample(texture, expression, false)?;
                 if gather.is_some() {
                     return Ok(self.data(values));
                 }
@@ -157,7 +157,17 @@ impl<'a> Lowerer<'a> {
         Ok(self.data(values))
     }
 
-    fn sample(&mut self, texture: Texture, expression: &Expression) -> Result<Values> {
+    /// `textureSampleSlopes`
+    pub(super) fn slopes_of_sample(&mut self, sample: Handle<Expression>) -> Result<Values> {
+        let expression = &self.body()?.function.expressions[sample];
+        let Expression::ImageSample { image, coordinate, .. } = *expression else {
+            return Err(fault("slopes are not those of a sample"));
+        };
+        let (texture, axes) = (self.texture(image)?, self.values(coordinate)?.len());
+        Ok(self.sample(texture, expression, true)?[..4 * axes].into())
+    }
+
+    fn sample(&mut self, texture: Texture, expression: &Expression, gives_slopes: bool) -> Result<Values> {
         let Expression::ImageSample {
             sampler,
             gather,
@@ -203,7 +213,10 @@ impl<'a> Lowerer<'a> {
             _ => return Err(self.invalid("a compute kernel has no derivatives: use `textureSampleLevel`")),
         };
         let has_gradients = matches!(level, SampleLevel::Gradient { .. });
-        let kind = TextureKind::Sample { sampler, compares, has_gradients, clamps_to_edge: clamp_to_edge };
+        let kind = match gives_slopes {
+            true => TextureKind::Jacobian(Lookup { sampler, ..Lookup::default() }),
+            false => TextureKind::Sample { sampler, compares, has_gradients, clamps_to_edge: clamp_to_edge },
+        };
         Ok(self.texture_op(texture, kind, &[&request, &detail]))
     }
 

@@ -80,17 +80,28 @@ impl<'a> Expansion<'a> {
         }
         let holds_integers = self.b.bool(self.op.channel.is_integer());
         match self.op.kind {
-            TextureKind::Sample { compares, has_gradients, clamps_to_edge, .. } => {
-                let (mut request, mut level) = self.request(operands, compares);
-                if clamps_to_edge {
-                    let point = self.call("clamp_to_edge", &[described, &request[..3]])?;
-                    request[..3].copy_from_slice(&point);
-                }
-                if has_gradients {
-                    level = self.call("level_of_gradients", &[described, &request[..3], &level])?;
-                }
-                self.call("texture_sample", &[described, &request, &level])
+            TextureKind::Sample { .. } => {
+                let request = self.request_and_level(described, operands)?;
+                self.call("texture_sample", &[described, &request])
             }
+            TextureKind::Jacobian(lookup) => {
+                let request = self.request_and_level(described, operands)?;
+                let mut detail =
+                    [&[self.b.bool(lookup.has_gradients)], &operands[..3], &operands[8..]].concat();
+                detail.resize(10, self.b.constant(Scalar::F32, 0));
+                self.call("sample_jacobian", &[described, &request, &detail])
+            }
+            TextureKind::Texels { lookup, adds } => {
+                let (operands, visit) = operands.split_at(operands.len() - 8);
+                let visit = [&visit[..4], &[self.b.bool(adds)], &visit[4..]].concat();
+                let Some(component) = lookup.gathers else {
+                    let request = self.request_and_level(described, operands)?;
+                    return self.call("visit_sample", &[described, &request, &visit]);
+                };
+                let ((request, _), component) = (self.request(operands, false), self.b.u32(component.into()));
+                self.call("visit_gather", &[described, &request, &[component], &visit])
+            }
+            TextureKind::Number => self.call("texel_number", &[described, operands]),
             TextureKind::Gather { compares, component, .. } => {
                 let (request, _) = self.request(operands, compares);
                 let component = self.b.u32(component.into());
@@ -147,6 +158,21 @@ impl<'a> Expansion<'a> {
         ([position, &[self.b.bool(compares), rest[0]]].concat(), rest[1..].into())
     }
 
+    /// The library's `Request` for a sample, and then its level of detail.
+    fn request_and_level(&mut self, described: &[Value], operands: &[Value]) -> Result<Vec<Value>> {
+        let lookup = self.op.lookup().unwrap_or_default();
+        let (mut request, mut level) = self.request(operands, lookup.compares);
+        if lookup.clamps_to_edge {
+            let point = self.call("clamp_to_edge", &[described, &request[..3]])?;
+            request[..3].copy_from_slice(&point);
+        }
+        if lookup.has_gradients {
+            level = self.call("level_of_gradients", &[described, &request[..3], &level])?;
+        }
+        request.extend(level);
+        Ok(request)
+    }
+
     fn allocation(&mut self, binding: u32, argument: Argument) -> Value {
         self.b.u32(allocation_number(binding, argument))
     }
@@ -190,7 +216,9 @@ impl<'a> Expansion<'a> {
     }
 
     fn flags(&mut self) -> Value {
-        self.b.u32(self.state.map_or(SampleFlags::empty(), |state| state.flags).bits())
+        let along = self.op.lookup().and_then(|lookup| lookup.along);
+        let slope = SampleFlags::derivative([0, 1, 2].map(|axis| (along == Some(axis)).into()));
+        self.b.u32(self.state.map_or(slope, |state| state.flags | slope).bits())
     }
 
     /// The library's `Sampler`.

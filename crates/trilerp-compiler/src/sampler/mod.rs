@@ -13,6 +13,6 @@ mod share;
 mod soft_f64;
 
 pub use library::FilterCurve;
-pub(crate) use library::expand_maths;
+pub(crate) use library::{Library, expand_maths};
 pub(crate) use share::expand;
 pub(crate) use soft_f64::emulate_f64;

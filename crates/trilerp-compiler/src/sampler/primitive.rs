@@ -1,8 +1,8 @@
 //! The functions of `primitives.wgsl`, which become single instructions when they are inlined.
 
 use crate::ir::{
-    Argument, Builder, ImageField, Linkage, Memory, MemoryId, Op, Place, PlaceId, Pure, Scalar, Space, Step,
-    Texel, Type, Unroll, Value, Values,
+    Argument, Atomic, Builder, FlatArray, ImageField, Linkage, Memory, Op, Place, PlaceId, Pure, Scalar,
+    Space, Step, Texel, Type, Unroll, Value, Values,
 };
 use crate::{Error, Result};
 
@@ -42,14 +42,14 @@ pub(crate) enum Primitive {
     TileLoad,
     TileStore,
     Barrier,
+    Update(Scalar),
+    Element,
 }
 
 /// A word of the tile, which is a staged kernel's only workgroup memory.
 fn word_of_tile(b: &mut Builder, words: u32) -> PlaceId {
     let ty = Type::array(Type::scalar(Scalar::U32), Some(words), 4);
-    let tile = Memory { space: Space::Workgroup, ty, linkage: Linkage::Local };
-    let known = (0..).map(MemoryId).zip(&b.function.memories).find(|(_, memory)| **memory == tile);
-    let memory = known.map(|(id, _)| id).unwrap_or_else(|| b.memory(tile));
+    let memory = b.shared_memory(Memory { space: Space::Workgroup, ty, linkage: Linkage::Local });
     b.place(Place { memory, steps: vec![Step::Indexed { stride: 4 }], scalar: Scalar::U32, width: 1 })
 }
 
@@ -65,6 +65,10 @@ impl Primitive {
             "tile_load" => Self::TileLoad,
             "tile_store" => Self::TileStore,
             "barrier" => Self::Barrier,
+            "update_u32" => Self::Update(Scalar::U32),
+            "update_u64" => Self::Update(Scalar::U64),
+            "update_f32" => Self::Update(Scalar::F32),
+            "element" => Self::Element,
             "store" => Self::Store,
             "atomic" => Self::Atomic,
             "fetch" => Self::Fetch,
@@ -98,6 +102,17 @@ impl Primitive {
                     Self::TileLoad => b.emit(Op::Load(place), &operands, &[Scalar::U32]),
                     _ => b.emit(Op::Store(place), &operands, &[]),
                 });
+            }
+            Self::Update(scalar) => {
+                let (binding, update) =
+                    (constant(0)?, Atomic::Update(ATOMIC_OPERATIONS[usize::from(known(1)?)]));
+                let (array, always) = (FlatArray::over(b, binding, scalar, true), b.bool(true));
+                return Ok(Values::from_slice(&[array.atomic(b, update, always, v[2], &v[3..])]));
+            }
+            Self::Element => {
+                let binding = constant(0)?;
+                let (array, always) = (FlatArray::over(b, binding, Scalar::F32, false), b.bool(true));
+                return Ok(Values::from_slice(&[array.load(b, always, v[1])]));
             }
             Self::Barrier => return Ok(b.emit(Op::Barrier, &[], &[])),
             Self::EveryLane => return Ok(b.emit(Op::EveryLane, v, &[Scalar::Bool])),

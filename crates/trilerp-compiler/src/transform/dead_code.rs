@@ -1,41 +1,80 @@
-//! Removes instructions, results and parameters that nothing needs, and constructs that are left empty.
+//! Removes instructions, results, parameters and constructs that nothing needs.
 
-use crate::ir::{Control, Effect, Function, Label, Node, Region, Statement, Value, Values};
+use crate::ir::{Construct, Control, Effect, Function, Label, Node, Region, Statement, Value, Values};
 
 pub(crate) fn remove_dead_code(mut function: Function) -> Function {
     let mut body = std::mem::take(&mut function.body);
-    let live = find_live(&function, &body);
-    Sweeper { function: &function, live, kept: vec![None; function.labels as usize] }.sweep(&mut body);
+    let labels = function.labels as usize;
+    let mut branches = Branches {
+        function: &function,
+        needs: vec![Values::new(); function.definitions.len()],
+        conditions: Vec::new(),
+        depths: vec![0; labels],
+        only_computes: vec![false; labels],
+    };
+    branches.visit(&body, 1);
+    let Branches { needs, conditions, only_computes, .. } = branches;
+    let live = find_live(&function, &body, needs, conditions);
+    Sweeper { function: &function, live, only_computes, kept: vec![None; labels] }.sweep(&mut body);
     function.body = body;
     function
 }
 
-/// Whether a region does more than compute values for its `owner`. Adds the condition of each `if` in it that does.
-fn find_essential(function: &Function, region: &Region, owner: Label, conditions: &mut Vec<Value>) -> bool {
-    let mut is_essential = region.jump.as_ref().is_none_or(|jump| jump.target != owner);
-    for statement in &region.statements {
-        is_essential |= match statement {
-            Statement::Instruction(instruction) => instruction.op.effect(function) == Effect::Writes,
-            Statement::Construct(construct) => {
-                let mut stays = construct.is_loop();
-                for inner in &construct.regions {
-                    stays |= find_essential(function, inner, construct.label, conditions);
-                }
-                if let (Control::If(condition), true) = (&construct.control, stays) {
-                    conditions.push(*condition);
-                }
-                stays
-            }
-        };
-    }
-    is_essential
+/// Finds what each `if` decides.
+struct Branches<'a> {
+    function: &'a Function,
+    /// For the results of a construct that only computes, the conditions in it.
+    needs: Vec<Values>,
+    /// All other conditions.
+    conditions: Vec<Value>,
+    depths: Vec<usize>,
+    /// For each label, whether its construct has no effect and no loop, and is never left for an outer one.
+    only_computes: Vec<bool>,
 }
 
-fn find_live(function: &Function, body: &Region) -> Vec<bool> {
-    let mut needs = vec![Values::new(); function.definitions.len()];
+impl Branches<'_> {
+    /// Gives the depth of the outermost construct that the region can affect. An effect reaches 0.
+    fn visit(&mut self, region: &Region, depth: usize) -> usize {
+        let mut outermost = region.jump.as_ref().map_or(usize::MAX, |jump| self.depths[jump.target.index()]);
+        for statement in &region.statements {
+            outermost = outermost.min(match statement {
+                Statement::Instruction(instruction)
+                    if instruction.op.effect(self.function) == Effect::Writes =>
+                {
+                    0
+                }
+                Statement::Instruction(_) => usize::MAX,
+                Statement::Construct(construct) => self.construct(construct, depth),
+            });
+        }
+        outermost
+    }
+
+    fn construct(&mut self, construct: &Construct, depth: usize) -> usize {
+        self.depths[construct.label.index()] = depth;
+        let first = self.conditions.len();
+        if let Control::If(condition) = construct.control {
+            self.conditions.push(condition);
+        }
+        let start = if construct.is_loop() { 0 } else { depth };
+        let outermost =
+            construct.regions.iter().fold(start, |least, inner| least.min(self.visit(inner, depth + 1)));
+        if outermost == depth {
+            self.only_computes[construct.label.index()] = true;
+            let conditions = Values::from_iter(self.conditions.drain(first..));
+            construct.values.iter().for_each(|value| self.needs[value.index()].clone_from(&conditions));
+        }
+        outermost
+    }
+}
+
+fn find_live(
+    function: &Function,
+    body: &Region,
+    mut needs: Vec<Values>,
+    mut pending: Vec<Value>,
+) -> Vec<bool> {
     let mut label_values: Vec<&[Value]> = vec![&[]; function.labels as usize];
-    let mut pending = Vec::<Value>::new();
-    find_essential(function, body, Label::EXIT, &mut pending);
     body.walk(&mut |node| match node {
         Node::Instruction(instruction) if instruction.op.effect(function) == Effect::Writes => {
             pending.extend(&instruction.operands);
@@ -48,18 +87,12 @@ fn find_live(function: &Function, body: &Region) -> Vec<bool> {
         }
         Node::Construct(construct) => {
             label_values[construct.label.index()] = &construct.values;
-            match &construct.control {
-                Control::Block => {}
-                Control::If(condition) => {
-                    construct.values.iter().for_each(|value| needs[value.index()].push(*condition))
-                }
-                Control::Loop(initial, _) => {
-                    construct
-                        .values
-                        .iter()
-                        .zip(initial)
-                        .for_each(|(value, &first)| needs[value.index()].push(first));
-                }
+            if let Control::Loop(initial, _) = &construct.control {
+                construct
+                    .values
+                    .iter()
+                    .zip(initial)
+                    .for_each(|(value, &first)| needs[value.index()].push(first));
             }
         }
         Node::Jump(jump) if jump.target == Label::EXIT => pending.extend(&jump.values),
@@ -80,6 +113,7 @@ fn find_live(function: &Function, body: &Region) -> Vec<bool> {
 struct Sweeper<'a> {
     function: &'a Function,
     live: Vec<bool>,
+    only_computes: Vec<bool>,
     /// For each label but the exit, which of its values stay.
     kept: Vec<Option<Vec<bool>>>,
 }
@@ -104,14 +138,7 @@ impl Sweeper<'_> {
                 }
                 self.kept[construct.label.index()] = Some(kept);
                 construct.regions.iter_mut().for_each(|region| self.sweep(region));
-                let is_idle = |region: &Region| {
-                    region.statements.is_empty()
-                        && region.jump.as_ref().is_some_and(|jump| jump.target == construct.label)
-                };
-                let is_removed = !construct.is_loop()
-                    && construct.values.is_empty()
-                    && construct.regions.iter().all(is_idle);
-                !is_removed
+                !(construct.values.is_empty() && self.only_computes[construct.label.index()])
             }
         });
         if let Some(jump) = &mut region.jump

@@ -15,18 +15,40 @@ const MAX_INSTRUCTIONS: usize = 256;
 /// The most results of costly instructions that stay live through one loop.
 const MAX_SCALARS: usize = 16;
 
-pub(crate) fn hoist_invariants(mut function: Function) -> Function {
+/// Gives the values whose instructions should leave a construct, if it is a loop.
+type Choice = fn(&Function, &Construct) -> Option<FxHashSet<Value>>;
+
+pub(crate) fn hoist_invariants(function: Function) -> Function {
+    hoist(function, choose)
+}
+
+/// Moves all that can move, from every branch. Its gradient is then summed in a register, and passed on once.
+pub(crate) fn hoist_all_invariants(function: Function) -> Function {
+    hoist(function, |function, construct| {
+        let (found, mut candidates) = (Loop::of(construct)?, Vec::new());
+        found.body.for_each_instruction(|instruction| candidates.push(instruction));
+        Some(
+            invariants_among(function, &found, candidates)
+                .iter()
+                .flat_map(|each| &each.results)
+                .copied()
+                .collect(),
+        )
+    })
+}
+
+fn hoist(mut function: Function, choose: Choice) -> Function {
     let mut body = take(&mut function.body);
-    hoist_within(&function, &mut body);
+    hoist_within(&function, &mut body, choose);
     function.body = body;
     function
 }
 
 /// Inner loops go first, so that what leaves one can leave the next.
-fn hoist_within(function: &Function, region: &mut Region) {
+fn hoist_within(function: &Function, region: &mut Region, choose: Choice) {
     for mut statement in take(&mut region.statements) {
         if let Statement::Construct(construct) = &mut statement {
-            construct.regions.iter_mut().for_each(|inner| hoist_within(function, inner));
+            construct.regions.iter_mut().for_each(|inner| hoist_within(function, inner, choose));
             if let Some(chosen) = choose(function, construct) {
                 extract(&mut construct.regions[0], &chosen, &mut region.statements);
             }
@@ -64,14 +86,13 @@ fn list_unconditional<'a>(statements: &'a [Statement], list: &mut Vec<&'a Instru
     }
 }
 
-/// The values whose instructions should leave this construct, if it is a loop.
-fn choose(function: &Function, construct: &Construct) -> Option<FxHashSet<Value>> {
-    let found = Loop::of(construct)
-        .filter(|found| !construct.stays_rolled() && found.body.count(|_| true) <= MAX_INSTRUCTIONS)?;
+fn invariants_among<'a>(
+    function: &Function,
+    found: &Loop,
+    mut candidates: Vec<&'a Instruction>,
+) -> Vec<&'a Instruction> {
     let mut variant = found.defined_values();
-    let mut invariants = Vec::new();
-    list_unconditional(&found.body.statements, &mut invariants);
-    invariants.retain(|instruction| {
+    candidates.retain(|instruction| {
         let is_invariant = instruction.op.may_speculate(function)
             && !instruction.operands.iter().any(|value| variant.contains(value));
         if is_invariant {
@@ -79,6 +100,15 @@ fn choose(function: &Function, construct: &Construct) -> Option<FxHashSet<Value>
         }
         is_invariant
     });
+    candidates
+}
+
+fn choose(function: &Function, construct: &Construct) -> Option<FxHashSet<Value>> {
+    let found = Loop::of(construct)
+        .filter(|found| !construct.stays_rolled() && found.body.count(|_| true) <= MAX_INSTRUCTIONS)?;
+    let mut candidates = Vec::new();
+    list_unconditional(&found.body.statements, &mut candidates);
+    let invariants = invariants_among(function, &found, candidates);
 
     let mut chosen = FxHashSet::default();
     let mut scalars = 0;

@@ -19,7 +19,7 @@ mod version_loops;
 pub(crate) use approximate::approximate_maths;
 pub(crate) use dead_callees::remove_dead_callees;
 pub(crate) use dead_code::remove_dead_code;
-pub(crate) use hoist::hoist_invariants;
+pub(crate) use hoist::{hoist_all_invariants, hoist_invariants};
 pub(crate) use inline::inline;
 pub(crate) use inline_policy::SMALL;
 pub(crate) use merge_checks::merge_checks;

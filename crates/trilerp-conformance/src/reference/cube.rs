@@ -1,5 +1,7 @@
 //! The geometry of a cube map.
 
+use super::Place;
+
 type Vector = [i64; 3];
 
 /// For each face: its outward normal, and the directions in which its x and its y grow.
@@ -24,19 +26,19 @@ fn in_frame(face: usize, vector: [f64; 3]) -> [f64; 3] {
 }
 
 /// The face that a direction hits, and the texel-space coordinates there, rounded as the specification says.
-pub(super) fn locate(direction: [f32; 3], side: usize) -> (usize, [f32; 3]) {
-    let direction = direction.map(f64::from);
-    let face = face_of(direction);
-    let [major, x, y] = in_frame(face, direction).map(|length| length as f32);
-    let coordinate = |along: f32| libm::fmaf(along / major, 0.5, 0.5) * side as f32;
+pub(super) fn locate(point: &Place, side: usize) -> (usize, [f64; 3]) {
+    let face = face_of(point.at);
+    let [major, x, y] = in_frame(face, point.at);
+    let on_face = |along: f64| point.round(point.round(along / major) * 0.5 + 0.5);
+    let coordinate = |along: f64| point.round(on_face(along) * point.round(side as f64));
     (face, [coordinate(x), coordinate(y), 0.0])
 }
 
 /// How the face's normalised coordinates change when the direction changes by `gradient`.
-pub(super) fn project_gradient(direction: [f32; 3], gradient: [f32; 3]) -> [f64; 3] {
-    let face = face_of(direction.map(f64::from));
-    let [major, x, y] = in_frame(face, direction.map(f64::from));
-    let [d_major, dx, dy] = in_frame(face, gradient.map(f64::from));
+pub(super) fn project_gradient(direction: [f64; 3], gradient: [f64; 3]) -> [f64; 3] {
+    let face = face_of(direction);
+    let [major, x, y] = in_frame(face, direction);
+    let [d_major, dx, dy] = in_frame(face, gradient);
     let quotient_rule = |along: f64, change: f64| 0.5 * (change * major - along * d_major) / (major * major);
     [quotient_rule(x, dx), quotient_rule(y, dy), 0.0]
 }

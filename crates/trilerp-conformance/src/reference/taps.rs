@@ -4,10 +4,10 @@ use std::f64::consts::PI;
 
 use trilerp::{Address, Filter, SampleType};
 
-use super::{Call, Image, Level, Point, cube, texel};
+use super::{Call, Image, Level, Place, cube, texel};
 
 /// The largest `f32` that is also an `i32`.
-const MAX_COORDINATE: f32 = 2_147_483_520.0;
+const MAX_COORDINATE: f64 = 2_147_483_520.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Tap {
@@ -100,17 +100,17 @@ pub(super) struct Footprint<'a> {
 }
 
 impl<'a> Footprint<'a> {
-    pub fn new(call: &'a Call, image: &'a Image, level: usize, point: &Point) -> Self {
+    pub fn new(call: &'a Call, image: &'a Image, level: usize, point: &Place) -> Self {
         let (level, full_size) = (&image.levels[level], image.levels[0].size);
         let scale = |axis: usize| match call.sampler.state().texels {
-            true => level.size[axis] as f32 / full_size[axis] as f32,
-            false => level.size[axis] as f32,
+            true => point.round(point.round(level.size[axis] as f64) / point.round(full_size[axis] as f64)),
+            false => point.round(level.size[axis] as f64),
         };
         let (face, coordinates) = match call.dimension.is_cube() {
-            true => cube::locate(point.at, level.size[0]),
-            false => (0, std::array::from_fn(|axis| point.at[axis] * scale(axis))),
+            true => cube::locate(point, level.size[0]),
+            false => (0, std::array::from_fn(|axis| point.round(point.at[axis] * scale(axis)))),
         };
-        let defined = |x: f32| if x.is_nan() { 0.0 } else { x.clamp(-MAX_COORDINATE, MAX_COORDINATE).into() };
+        let defined = |x: f64| if x.is_nan() { 0.0 } else { x.clamp(-MAX_COORDINATE, MAX_COORDINATE) };
         let element = point.layer.clamp(0, image.array_len() as i32 - 1) as usize;
         let layer = element * if call.dimension.is_cube() { 6 } else { 1 };
         Self { call, image, level, coordinates: coordinates.map(defined), layer, face }

@@ -54,7 +54,7 @@ fn is_normalized(format: Format) -> bool {
 }
 
 /// Which of red, green, blue and alpha is stored at this place in a texel.
-fn channel_at(format: Format, place: usize) -> usize {
+pub(crate) fn channel_at(format: Format, place: usize) -> usize {
     if format.is_blue_first() && place < 3 { 2 - place } else { place }
 }
 

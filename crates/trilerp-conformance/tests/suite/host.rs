@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use trilerp::testing::{simulated_gpu, simulated_gpu_without_pointers};
 use trilerp::{Device, Format, Kernel, Result, Sampler};
-use trilerp_conformance::{Effort, Options, Summary, Verdict, run};
+use trilerp_conformance::{Effort, Options, Summary, Verdict, check_random_derivatives, rotation, run};
 
 use crate::assert_passes;
 
@@ -111,5 +111,19 @@ fn a_loop_of_temporaries_reuses_their_storage() -> Result<()> {
         device.trim();
         assert_eq!(device.memory_usage().idle_bytes, 0);
     }
+    Ok(())
+}
+
+/// `TRILERP_FUZZ_ITERATIONS` sets their number.
+#[test]
+fn nearly_all_random_programs_have_a_gradient_and_it_is_right() -> Result<()> {
+    let count: u64 = std::env::var("TRILERP_FUZZ_ITERATIONS").map_or(100, |count| count.parse().unwrap());
+    let first = u64::from(rotation()?) << 20;
+    let right = check_random_derivatives(&Device::open("interp")?, first..first + count)
+        .unwrap_or_else(|failure| panic!("{failure}"));
+    println!("{right} of {count} are smooth at their input and have a gradient");
+    // Three standard deviations allow for the draw.
+    let least = 0.95 * count as f64 - 3.0 * (0.05 * 0.95 * count as f64).sqrt();
+    assert!(right as f64 >= least);
     Ok(())
 }

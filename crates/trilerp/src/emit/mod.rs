@@ -5,6 +5,7 @@ mod description;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use trilerp_compiler::derivative::{Extra, Mode, Phase};
 use trilerp_compiler::plan::{self, AccessModes, Storage, Strided, SupportedModes};
 use trilerp_compiler::{
     BindingKind, Bound, Grid, Program, SampleFlags, Specialization, Target, TexelLayout, TextureState,
@@ -15,9 +16,10 @@ use trilerp_native::InstructionSet;
 use crate::architecture::{Architecture, Vendor};
 use crate::driver::long_compile::announce_if_slow;
 use crate::launch::planning::{self, Plan, Subject};
-use crate::launch::{Supplied, fits_inline, sampler_mismatch, values};
+use crate::launch::{Supplied, derivative, fits_inline, sampler_mismatch, values};
 use crate::{
-    Access, Compare, Component, Error, Format, Kernel, Reading, Result, SampleType, Sampler, Source, Value,
+    Access, Compare, Component, Error, Format, Kernel, Reading, Result, SampleType, Sampler, Scalar, Source,
+    Value,
 };
 
 const HEADER_GUIDE: &str = "\
@@ -205,6 +207,44 @@ impl Emit {
     /// See [`LaunchBuilder::fast_math`](crate::LaunchBuilder::fast_math).
     pub fn fast_math(self) -> Self {
         Self { fast_math: true, ..self }
+    }
+
+    /// Prints the kernel that takes gradients from the bindings that are `given` to those to `find`, with float atomics.
+    pub fn gradients(self, given: &[&str], find: &[&str]) -> Self {
+        self.differentiated(Mode::Reverse, given, find)
+    }
+
+    /// The same, for tangents.
+    pub fn tangents(self, given: &[&str], find: &[&str]) -> Self {
+        self.differentiated(Mode::Forward, given, find)
+    }
+
+    fn differentiated(self, mode: Mode, given: &[&str], find: &[&str]) -> Self {
+        self.change(|emit| {
+            let source = &emit.kernel;
+            if source.0.signature().is_some() || source.0.derivative().is_some() {
+                return Err(Error::invalid("only an entry point can be differentiated, and only once"));
+            }
+            let positions =
+                |names: &[&str]| names.iter().map(|name| source.position(name)).collect::<Result<Vec<_>>>();
+            let wanted = positions(find)?;
+            let is_f64 = |&&binding: &&usize| {
+                source.0.floats_in(binding).is_ok_and(|floats| floats.real == Scalar::F64)
+            };
+            if let Some(&binding) = wanted.iter().find(is_f64).filter(|_| mode == Mode::Reverse) {
+                return Err(source.misbound(
+                    binding,
+                    "holds f64, which float atomics cannot add: only a launch has its gradient",
+                ));
+            }
+            emit.kernel = derivative::differentiate(source, mode, positions(given)?, wanted)?;
+            let bindings = emit.kernel.0.bindings();
+            emit.supplied.resize(bindings.len(), Supplied::Nothing);
+            emit.formats.resize(bindings.len(), None);
+            emit.supplied[Extra::Phase.position(bindings)] = Supplied::Override(Phase::FloatSum as u64);
+            emit.tuning.skips_staging = true;
+            Ok(())
+        })
     }
 
     /// See [`Tuning::prefers_calls`].

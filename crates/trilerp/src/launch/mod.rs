@@ -1,5 +1,6 @@
 //! Launches: a kernel, a size, and something for each binding.
 
+pub(crate) mod derivative;
 mod hazards;
 pub(crate) mod planning;
 mod printing;
@@ -13,6 +14,7 @@ use std::fmt;
 
 use trilerp_compiler::{BindingKind, SampleFlags, Tuning};
 
+pub use derivative::{Derivative, DerivativeLayout};
 pub use planning::Explanation;
 pub(crate) use programs::{Compiled, Observer, Programs};
 use resolve::Resolved;

@@ -3,13 +3,15 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use trilerp_compiler::derivative::Extra;
 use trilerp_compiler::descriptor::Image;
 use trilerp_compiler::ir::{Argument, ImageField};
 use trilerp_compiler::plan::{self, AccessModes};
 use trilerp_compiler::{
-    BindingKind, Bound, Builtins, Dimension, Execution, Geometry, Grid, ITEM_AXES, Pair, SampleFlags,
-    Specialization, TextureState, TextureType, Tuning, Type, log,
+    BindingKind, Bound, Builtins, Dimension, Execution, Geometry, Grid, ITEM_AXES, Pair, Program,
+    SampleFlags, Specialization, TextureState, TextureType, Tuning, Type, log,
 };
+use trilerp_interp::precise::HighKernel;
 
 use super::hazards::AliasSet;
 use super::planning::{self, Decision, Plan, Subject};
@@ -88,6 +90,14 @@ impl Resolved {
         is_plain.then_some(Step { kernel, compiled, geometry: self.geometry, arguments, pointers })
     }
 
+    pub fn program(&self) -> &Program {
+        &self.compiled.program
+    }
+
+    pub fn workgroups(&self) -> [u32; 3] {
+        self.geometry.workgroups
+    }
+
     pub fn shape(&self) -> LaunchShape {
         let occupancy = self.compiled.executable.occupancy();
         LaunchShape {
@@ -136,6 +146,12 @@ struct Resolver<'a> {
 }
 
 impl Launch {
+    pub(crate) fn high_kernel(&mut self) -> Result<HighKernel> {
+        let (entry, subgroup_width) = (self.kernel.0.clone(), self.device.driver().target().subgroup_width);
+        let (function, workgroup_size) = entry.high_ir(&self.resolved()?.bound, subgroup_width)?;
+        Ok(HighKernel { function, workgroup_size, subgroup_width })
+    }
+
     pub(super) fn resolve(&self) -> Result<Resolved> {
         let _float_mode = crate::DefaultFloatMode::enter();
         let epoch = *self.device.0.epoch.lock();
@@ -233,6 +249,13 @@ impl<'a> Resolver<'a> {
         &self.launch.kernel.0.bindings()[index].name
     }
 
+    /// A derivative writes its source's bindings only in copies of its own.
+    fn writes(&self, index: usize) -> bool {
+        let (entry, bindings) = (&self.launch.kernel.0, self.launch.kernel.0.bindings());
+        bindings[index].kind.is_written()
+            && (entry.derivative().is_none() || index >= Extra::Phase.position(bindings))
+    }
+
     fn binding(&mut self, index: usize) -> Result<(Bound, Passed)> {
         let kernel = &self.launch.kernel;
         let binding = &kernel.0.bindings()[index];
@@ -254,8 +277,8 @@ impl<'a> Resolver<'a> {
                 (Bound::Buffer, passed)
             }
             (BindingKind::Uniform(ty), Supplied::Buffer(bytes, _)) => self.buffer(index, ty, bytes, false),
-            (BindingKind::Storage { ty, written }, Supplied::Buffer(bytes, _)) => {
-                self.buffer(index, ty, bytes, *written)
+            (BindingKind::Storage { ty, .. }, Supplied::Buffer(bytes, _)) => {
+                self.buffer(index, ty, bytes, self.writes(index))
             }
             (BindingKind::Texture(ty), Supplied::Texture(texture)) => self.texture(index, *ty, texture)?,
             (kind, Supplied::Table(table)) => self.table(index, kind, table)?,
@@ -316,7 +339,7 @@ impl<'a> Resolver<'a> {
         } else {
             texture.placement()
         };
-        self.aliases.add_texture(self.name(index), &placement, ty.access != Access::Read);
+        self.aliases.add_texture(self.name(index), &placement, self.writes(index));
         if kernel.0.module().builtins() == Builtins::Engine {
             ty.dimension = Dimension::of_axes(placement.axes);
         }

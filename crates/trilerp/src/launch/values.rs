@@ -224,13 +224,13 @@ fn first_name(path: &str) -> (&str, &str) {
     path.split_at(path.find(['.', '[']).unwrap_or(path.len()))
 }
 
-fn split<'a>(kernel: &Kernel, path: &'a str) -> Result<(usize, &'a str)> {
+pub(super) fn split<'a>(kernel: &Kernel, path: &'a str) -> Result<(usize, &'a str)> {
     let (name, rest) = first_name(path);
     Ok((kernel.position(name)?, rest))
 }
 
 /// The type of the uniform, and the type and offset of the part of it that `rest` names.
-fn locate<'a>(
+pub(super) fn locate<'a>(
     kernel: &'a Kernel,
     index: usize,
     path: &str,

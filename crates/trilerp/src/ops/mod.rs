@@ -45,6 +45,7 @@ mod warp;
 mod warp_axes;
 mod warp_plan;
 
+pub(crate) use adjoint::bits_within;
 pub use adjoint::{Adjoint, spline_filter_adjoint};
 pub use affine::Affine;
 pub use array::Array;

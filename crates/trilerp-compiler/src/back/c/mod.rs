@@ -331,6 +331,7 @@ impl<'a> Printer<'a> {
             }
             Op::Barrier => return self.out.line("__syncthreads();"),
             Op::Id(_)
+            | Op::Link(_)
             | Op::Maths(_)
             | Op::Texture(_)
             | Op::AnyLane

@@ -330,6 +330,7 @@ impl<'a> Printer<'a> {
                 format!("({all}[first_lane / 32u] >> (first_lane % 32u)) & {mask}u")
             }
             Op::Id(_)
+            | Op::Link(_)
             | Op::Maths(_)
             | Op::Texture(_)
             | Op::AnyLane

@@ -101,6 +101,8 @@ impl Resolver<'_> {
                 let pointer = self.concrete(arguments.next()?)?;
                 Some(self.append(Expression::ArrayLength(pointer), arguments.span)?)
             }
+            "stopGradient" => Some(self.with_gradient(1, arguments)?),
+            "withGradient" => Some(self.with_gradient(2, arguments)?),
             "debugPrintf" => self.print(arguments).map(|()| None)?,
             "workgroupUniformLoad" => Some(self.uniform_load(arguments)?),
             _ if name.ends_with("Barrier") => self.barrier(arguments).map(|()| None)?,

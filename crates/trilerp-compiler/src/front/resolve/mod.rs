@@ -10,12 +10,15 @@ mod constructors;
 mod conversions;
 mod cooperation;
 mod declarations;
+mod derivatives;
 mod expressions;
 mod maths;
 mod order;
 mod statements;
 mod textures;
 mod types;
+
+pub(crate) use derivatives::{SLOPES_OF_SAMPLE, WITH_GRADIENT};
 
 use naga::common::wgsl::TypeContext;
 use naga::proc::{

@@ -23,6 +23,11 @@ impl Resolver<'_> {
         let expression = match &arguments.name["texture".len()..] {
             "Store" => return self.store(arguments).map(|()| None),
             "Load" => self.load_texel(arguments)?,
+            "SampleSlopes" => {
+                let sample = self.sample("SampleLevel", arguments)?;
+                let sample = self.append(sample, arguments.span)?;
+                return self.slopes_of(sample, arguments.span).map(Some);
+            }
             "Dimensions" => {
                 let image = self.texture(arguments.next()?)?.image;
                 let level = arguments.optional().map(|level| self.concrete(level)).transpose()?;

@@ -12,7 +12,7 @@ struct TapList {
 }
 
 // Sums along x, then y, then z, as `sum_taps` does.
-fn sum_slopes(t: Texture, s: Sampler, cell: Cell, taps: Footprint) -> Slopes {
+fn sum_slopes(t: Texture, s: Sampler, cell: Cell, taps: Footprint, test: Test) -> Slopes {
     let width = width_of(s.kind);
     let counts = select(vec3(1), vec3(width), t.blended);
     let rolls = rolled_axes(t, taps, width);
@@ -34,7 +34,7 @@ fn sum_slopes(t: Texture, s: Sampler, cell: Cell, taps: Footprint) -> Slopes {
             var row_by_x = NOTHING;
             device_keep_rolled(rolls.x);
             for (var x = 0; x < counts.x; x++) {
-                let value = tap(t, s, row_taps, vec3(x, y, z), Test());
+                let value = tap(t, s, row_taps, vec3(x, y, z), test);
                 row = add_weighted(s, weights.x[entry_of(taps.x, x)], value, row);
                 row_by_x = add_weighted(s, steeper.x[entry_of(taps.x, x)], value, row_by_x);
             }
@@ -47,24 +47,26 @@ fn sum_slopes(t: Texture, s: Sampler, cell: Cell, taps: Footprint) -> Slopes {
         total[2] = add_weighted(s, steeper.z[entry_of(taps.z, z)], plane, total[2]);
     }
     let is_flat = vec3(is_border(taps, vec3i(), width)) | !t.blended;
-    return Slopes(
-        select(apply_scale(t, total[0]), Color(), is_flat.x),
-        select(apply_scale(t, total[1]), Color(), is_flat.y),
-        select(apply_scale(t, total[2]), Color(), is_flat.z),
-    );
+    if !test.enabled {
+        total = Slopes(apply_scale(t, total[0]), apply_scale(t, total[1]), apply_scale(t, total[2]));
+    }
+    return Slopes(select(total[0], Color(), is_flat.x), select(total[1], Color(), is_flat.y), select(total[2], Color(), is_flat.z));
 }
 
 fn slopes_at_index(t: Texture, s: Sampler, texel: vec3i, fraction: vec3<Real>) -> Slopes {
-    let cell = cell_at_index(t, s, texel, fraction);
+    return slopes_in_cell(t, s, cell_at_index(t, s, texel, fraction), Test());
+}
+
+fn slopes_in_cell(t: Texture, s: Sampler, cell: Cell, test: Test) -> Slopes {
     let width = width_of(s.kind);
     let first = first_tap(t, cell, width);
     // On a GPU, the branch would keep one channel's loads from overlapping the next one's.
     if t.has_lanes && has_interior_path(t, s) && device_every_lane(is_interior(t, s, first, width)) {
-        return sum_slopes(t, s, cell, interior_footprint(t, s, first, width));
+        return sum_slopes(t, s, cell, interior_footprint(t, s, first, width), test);
     }
     var taps = footprint_of(t, s, cell, width);
     taps.is_in_row = has_flag(s.flags, STAYS_INSIDE) & has_plain_rows(t) & !t.has_lanes;
-    return sum_slopes(t, s, cell, taps);
+    return sum_slopes(t, s, cell, taps, test);
 }
 
 fn texel_or_border(taps: Taps, step: i32) -> i32 {

@@ -44,15 +44,20 @@ fn cell_of(t: Texture, level: Texture, s: Sampler, request: Request, width: i32)
     return cell;
 }
 
-fn texture_sample(t: Texture, s: Sampler, request: Request, lod: f32) -> vec4f {
-    if !(t.present & s.present) {
-        return vec4f();
-    }
+fn level_at(t: Texture, s: Sampler, lod: f32) -> f32 {
     var level = 0.0f;
     if t.mipmapped {
         level = clamp(lod, 0.0, f32(t.image.levels - 1));
         level = select(level, floor(level + 0.5), s.nearest_mip);
     }
+    return level;
+}
+
+fn texture_sample(t: Texture, s: Sampler, request: Request, lod: f32) -> vec4f {
+    if !(t.present & s.present) {
+        return vec4f();
+    }
+    let level = level_at(t, s, lod);
     let upper = level - floor(level);
     var total = Color(-0.0);
     for (var step = 0; step < 1 + i32(upper > 0.0); step++) {
@@ -108,14 +113,17 @@ fn gathered(t: Texture, s: Sampler, taps: Footprint, step: vec3i, test: Test, in
     return bitcast<vec4u>(vec4f(value));
 }
 
+fn gathered_step(place: i32) -> vec3i {
+    return vec3(vec4i(0, 1, 1, 0)[place], i32(place < 2), 0);
+}
+
 fn texture_gather(t: Texture, s: Sampler, request: Request, component: u32, integers: bool) -> vec4u {
     var result = vec4u();
     if t.present & s.present {
         let taps = footprint_of(t, s, cell_of(t, t, s, request, 2), 2);
         device_keep_rolled(t.rolls_loops);
         for (var place = 0; place < 4; place++) {
-            let step = vec3(vec4i(0, 1, 1, 0)[place], i32(place < 2), 0);
-            let value = gathered(t, s, taps, step, request.test, integers)[component];
+            let value = gathered(t, s, taps, gathered_step(place), request.test, integers)[component];
             result = select(result, vec4(value), vec4i(CHANNEL_NUMBERS) == vec4(place));
         }
     }

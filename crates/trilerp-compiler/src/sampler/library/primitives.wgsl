@@ -40,6 +40,12 @@ fn device_tile_load(words: u32, index: u32) -> u32 { return 0u; }
 fn device_tile_store(words: u32, index: u32, word: u32) {}
 fn device_barrier() {}
 
+// An element of the array at a constant binding. An update is atomic, and gives the old value.
+fn device_element(binding: u32, index: u32) -> f32 { return 0.0; }
+fn device_update_u32(binding: u32, operation: u32, index: u32, operand: u32) -> u32 { return operand; }
+fn device_update_u64(binding: u32, operation: u32, index: u32, operand: u64) -> u64 { return operand; }
+fn device_update_f32(binding: u32, operation: u32, index: u32, operand: f32) -> f32 { return operand; }
+
 // These stand for the functions of the maths library.
 fn maths_srgb_to_linear_f32(byte: f32) -> f32 { return byte; }
 fn maths_linear_to_srgb_f32(light: f32) -> f32 { return light; }

@@ -267,7 +267,8 @@ impl Driver for Host {
                 let (program, shares_memory) = (program.clone(), self.options.threads > 1);
                 Code::Native(abandonable(move || generator.load(&program, shares_memory))?)
             }
-            (.., Some(checks)) => {
+            // A derivative's faults would be those of its source, which has a launch of its own.
+            (.., Some(checks)) if program.findings.is_none() => {
                 Code::Checked(trilerp_interp::Executable::new(program)?, checks.clone(), self.options.order)
             }
             _ => match self.options.vector_features {

@@ -7,6 +7,7 @@ mod strips;
 mod sums;
 
 pub use prefilter::spline_filter_adjoint;
+pub(crate) use sums::bits_within;
 
 use super::job::Job;
 use super::map::Kind;

@@ -60,7 +60,7 @@ pub(super) fn has_gpu_subgroups(device: &Device) -> bool {
 }
 
 /// The bits that are left for each term, where all together are at most `bound` times as large.
-fn bits_within(bound: f64) -> i32 {
+pub(crate) fn bits_within(bound: f64) -> i32 {
     let (mantissa, exponent) = libm::frexp(bound);
     SUM_BITS - exponent + i32::from(mantissa == 0.5)
 }

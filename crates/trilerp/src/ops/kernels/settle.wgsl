@@ -39,14 +39,7 @@ fn find_exponents(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn float_of(sum: u32, scale: u32) -> Real {
-    let word = words[WORDS * sum];
-    var value = Real(bitcast<i64>(word) >> 2u);
-    if REAL_IS_F64 {
-        value += Real(bitcast<i64>(words[WORDS * sum + 1u])) * power_of_two(-rest_bits);
-    }
-    let flags = u32(word) & 3u;
-    let special = bitcast<f32>(select(0x7f800000u | ((flags >> 1u) << 31u), 0x7fc00000u, flags == 3u));
-    return select(Real(special), shifted(value, -shift_of(scale)), flags == 0u);
+    return float_of_words(words[WORDS * sum], words[WORDS * sum + WORDS - 1u], rest_bits, shift_of(scale));
 }
 
 @compute @workgroup_size(256 / ROWS, ROWS)

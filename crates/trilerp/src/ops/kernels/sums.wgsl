@@ -1,14 +1,9 @@
-// Sums that have the same bits in any order: each term is rounded to an integer, and those are added. See sums.rs.
-//
-// A sum is a word of 64 bits. Terms are multiples of four, so its two lowest bits are free to say that it has met +inf
-// and -inf. A NaN sets both. In `f64`, a second word takes what rounding leaves of each term.
+// Adds the terms of a warp's adjoint to the sums of fixed_point.wgsl. See sums.rs.
 
 // `Adder`, in sums.rs.
 const WIDE_ATOMICS = 0u;
 const NARROW_ATOMICS = 1u;
 const FLOAT_ATOMICS = 2u;
-
-const WORDS = select(1u, 2u, REAL_IS_F64);
 
 override ADDER = WIDE_ATOMICS;
 // A CPU's vectors are quicker at this than at converting to 64 bits. The result is the same.
@@ -57,12 +52,7 @@ fn is_finite(value: Real) -> bool {
 
 // The power of two that takes a gradient to the sums' units.
 fn shift_of(scale: u32) -> i32 {
-    return term_bits - (i32(max(exponents[scale], 1u)) - i32(EXPONENT_BIAS) + 1);
-}
-
-// In two steps, since one factor might pass the range of a float.
-fn shifted(value: Real, shift: i32) -> Real {
-    return value * power_of_two(shift >> 1u) * power_of_two(shift - (shift >> 1u));
+    return shift_to_bits(exponents[scale], term_bits);
 }
 
 fn in_units(value: Real, scale: u32) -> Real {

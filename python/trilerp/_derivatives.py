@@ -1,0 +1,213 @@
+"""The gradients and the tangents of a launch."""
+
+import math
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from . import _native
+from ._arrays import Array
+from ._call import AnyArray, Call, dtype_of, integer, is_array, library_of, of_same_kind, on_host
+from ._grids import Grid
+from ._kernels import Launch, Texture
+
+
+@dataclass(frozen=True)
+class Options:
+    is_forward: bool
+    tape_budget: int | None = None
+    float_atomics: bool = False
+
+
+def binding_of(path: str) -> str:
+    return path.partition(".")[0].partition("[")[0]
+
+
+def map_leaves(
+    path: str, value: Any, change: Callable[[str, Any], Any], is_leaf: Callable[[Any], bool]
+) -> Any:
+    """A binding's value, with each part changed that has a path of its own."""
+    if isinstance(value, Texture):
+        return replace(value, array=change(path, value.array))
+    if isinstance(value, Mapping):
+        return {field: map_leaves(f"{path}.{field}", part, change, is_leaf) for field, part in value.items()}
+    if isinstance(value, list | tuple) and not is_leaf(value):
+        return [map_leaves(f"{path}[{index}]", part, change, is_leaf) for index, part in enumerate(value)]
+    return change(path, value)
+
+
+def leaves_in(values: Mapping[str, Any], is_leaf: Callable[[Any], bool] | None = None) -> dict[str, Any]:
+    leaves: dict[str, Any] = {}
+    for name, value in values.items():
+        map_leaves(name, value, leaves.__setitem__, is_leaf or has_no_fields)
+    return leaves
+
+
+def has_no_fields(parts: Sequence[Any]) -> bool:
+    return not any(isinstance(part, Mapping) for part in parts)
+
+
+def has_derivative(launch: Launch, path: str) -> bool:
+    try:
+        launch._kernel._native.derivative_layout(path)
+    except ValueError:
+        return False
+    return True
+
+
+def fill(
+    launch: Launch,
+    bindings: Mapping[str, Any],
+    given: Mapping[str, AnyArray],
+    wanted: Callable[[Call], Mapping[str, AnyArray]],
+    options: Options,
+    stream: int | None = None,
+    explains: bool = False,
+) -> list[str]:
+    """Writes the derivatives that `wanted` makes room for. All have the type of `derivative_layout`."""
+    arguments, arrays = launch._sorted(bindings)
+    labels = {f"the derivative of {path}": path for path in given}
+    movable = tuple(label for label, path in labels.items() if binding_of(path) not in arrays)
+    call = Call(
+        {**arrays, **{label: given[path] for label, path in labels.items()}}, launch._device, movable, stream
+    )
+    arguments += launch._as_arguments(
+        {name: call.take(name, array) for name, array in arrays.items()}, bindings
+    )
+
+    def part(path: str, tensor: _native.Tensor) -> tuple[str, _native.Tensor]:
+        bound = bindings.get(path)
+        if isinstance(bound, Texture) and bound.channel_axis is not None:
+            axes = list(range(len(tensor.shape)))
+            tensor = tensor.arranged(
+                [*axes[: bound.channel_axis], *axes[bound.channel_axis :][1:], axes[bound.channel_axis]]
+            )
+        return path, tensor
+
+    request = {
+        **vars(options),
+        "given": [part(path, call.take(label, given[path])) for label, path in labels.items()],
+        "wanted": [
+            part(path, call.take("a result", room, is_written=True)) for path, room in wanted(call).items()
+        ],
+        "explains": explains,
+    }
+    lines = launch._kernel._native.differentiate(
+        call.native, call.waits, launch._size, launch._fast_math, arguments, request
+    )
+    call.finish()
+    return lines
+
+
+def _as_type(path: str, array: AnyArray, dtype: np.dtype[Any]) -> AnyArray:
+    own, library = dtype_of(path, array), library_of(array)
+    if own.kind not in "biuf" or own != dtype and library not in ("numpy", "torch", "cupy", "jax"):
+        raise TypeError(f"the derivative of `{path}` holds {dtype}, but was given an array of {own}")
+    if own == dtype:
+        return array
+    return array.to(getattr(sys.modules["torch"], dtype.name)) if library == "torch" else array.astype(dtype)
+
+
+def _zeros_like(array: AnyArray) -> AnyArray:
+    if isinstance(array, Array):
+        return Array.zeros(array.shape, array.dtype, array.device)
+    library = library_of(array)
+    return sys.modules["jax.numpy" if library == "jax" else library or "numpy"].zeros_like(array)
+
+
+class Derivative:
+    """What `Launch.gradients` and `Launch.tangents` give. It can be called again and again."""
+
+    def __init__(self, launch: Launch, given: Mapping[str, Any], of: Sequence[str], options: Options) -> None:
+        if not isinstance(given, Mapping) or isinstance(of, str):
+            raise TypeError("a derivative takes a dict of those that are given, and a list of names as `of`")
+        if options.tape_budget is not None and integer("tape_budget", options.tape_budget) < 0:
+            raise ValueError(f"`tape_budget` is a number of bytes, not {options.tape_budget}")
+        self._launch, self._given, self._of, self._options = launch, dict(given), list(of), options
+        for path in [*given, *self._of]:
+            launch._kernel._native.derivative_layout(path)
+
+    def __call__(self, /, **bindings: Any) -> dict[str, Any]:
+        """The derivatives by name, each with its binding's shape and library. It changes none of the bindings.
+
+        They are `float32`, or `float64` for a binding that holds any. A struct that was given as a dict gets a dict of its
+        fields of floats. An output with a seed may be left out, and then starts as zeros.
+        """
+        return self._find(bindings, explains=False)[0]
+
+    def explain(self, /, **bindings: Any) -> list[str]:
+        """A line for each loop that gradients pass through, which says how it is treated and what that costs."""
+        return self._find(bindings, explains=True)[1]
+
+    def _layout(self, path: str, bound: Mapping[str, Any]) -> tuple[tuple[int, ...], np.dtype[Any]]:
+        """The shape and the type of a derivative, for these leaves of the bindings."""
+        real, slot_bytes, scalars = self._launch._kernel._native.derivative_layout(path)
+        value = bound.get(path)
+        if scalars is not None:
+            shape = tuple(np.shape(value)) if path in bound else (scalars,) * (scalars > 1)
+            return shape if math.prod(shape) == scalars else (scalars,), np.dtype(real)
+        if isinstance(value, Grid):
+            raise ValueError(
+                f"`{path}` is a sparse volume, which has gradients only for its coordinates: bind an array"
+            )
+        if value is None or not is_array(value):
+            raise TypeError(
+                f"`{path}` takes an array, but was given {'nothing' if value is None else type(value).__name__}"
+            )
+        shape, size = tuple(value.shape), dtype_of(path, value).itemsize
+        is_flat = self._launch._kernel._bindings[path][0] == "buffer" and size != slot_bytes
+        return (math.prod(shape) * size // slot_bytes,) if is_flat else shape, np.dtype(real)
+
+    def _checked(self, path: str, given: Any, bound: Mapping[str, Any]) -> AnyArray:
+        shape, dtype = self._layout(path, bound)
+        is_uniform = self._launch._kernel._bindings[binding_of(path)][0] == "value"
+        array = on_host(path, given) if is_uniform or not is_array(given) else given
+        if tuple(array.shape) != shape and not (is_uniform and array.size == math.prod(shape)):
+            raise ValueError(f"the derivative of `{path}` has the shape {shape}, not {tuple(array.shape)}")
+        return _as_type(path, array, dtype)
+
+    def _find(self, bindings: dict[str, Any], explains: bool) -> tuple[dict[str, Any], list[str]]:
+        launch = self._launch
+        for name, seed in self._given.items():
+            if name not in bindings and not self._options.is_forward and is_array(seed):
+                bindings[name] = _zeros_like(seed)
+        bound = leaves_in(bindings)
+        given = {path: self._checked(path, value, bound) for path, value in leaves_in(self._given).items()}
+        arrays = [
+            value
+            for path, value in bound.items()
+            if is_array(value) and launch._kernel._bindings.get(path, ("value",))[0] != "value"
+        ]
+        found: dict[str, AnyArray] = {}
+
+        def like(path: str) -> AnyArray:
+            return next(
+                (array for array in arrays if array is bound.get(path)), arrays[0] if arrays else np.empty(0)
+            )
+
+        def paths_in(path: str) -> list[str]:
+            parts = [part for part in bound if part.startswith((f"{path}.", f"{path}["))]
+            return [part for part in parts if has_derivative(launch, part)] if parts else [path]
+
+        def make_room(call: Call) -> dict[str, AnyArray]:
+            paths = [part for path in self._of for part in paths_in(path)]
+            found.update((path, call.empty(like(path), *self._layout(path, bound))) for path in paths)
+            return found
+
+        lines = fill(launch, bindings, given, make_room, self._options, explains=explains)
+        results = {path: of_same_kind(array, like(path)) for path, array in found.items()}
+        return {path: _nested(path, results) for path in self._of}, lines
+
+
+def _nested(path: str, results: Mapping[str, AnyArray]) -> Any:
+    """The dicts and lists in which the results below a path lie."""
+    if path in results:
+        return results[path]
+    rests = [other[len(path) :] for other in results if other.startswith((f"{path}.", f"{path}["))]
+    steps = list(dict.fromkeys(rest[0] + binding_of(rest[1:]) for rest in rests))
+    if steps and steps[0].startswith("["):
+        return [_nested(path + step, results) for step in steps]
+    return {step[1:]: _nested(path + step, results) for step in steps}
