@@ -105,7 +105,7 @@ def test_a_sparse_volume_has_the_gradient_of_its_coordinates():
     np.testing.assert_allclose(
         kernel.launch(1).gradients(seeds, of=["at"])(**bindings)["at"], [1, 2, 3], rtol=1e-5
     )
-    with pytest.raises(ValueError, match="sparse volume"):
+    with pytest.raises(TypeError, match="sparse volume"):
         kernel.launch(1).gradients(seeds, of=["volume"])(**bindings)
 
 

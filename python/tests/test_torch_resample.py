@@ -145,8 +145,9 @@ def test_resample_compiles_and_maps(draw):
     assert_close([each[:, 0] for each in mapped], expected, rtol=0, atol=0)
 
 
-def test_the_guides_examples_run():
-    blocks, names = (REPOSITORY / "docs/gradients.md").read_text().split("```python\n")[1:], {}
+@pytest.mark.parametrize("guide", ["gradients.md", "differentiating.md"])
+def test_the_guides_examples_run(guide):
+    blocks, names = (REPOSITORY / "docs" / guide).read_text().split("```python\n")[1:], {}
     for block in blocks:
         exec(block.partition("```")[0], names)  # noqa: S102
     assert len(blocks) >= 2

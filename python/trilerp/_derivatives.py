@@ -3,8 +3,8 @@
 import math
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,11 +12,10 @@ from . import _native
 from ._arrays import Array
 from ._call import AnyArray, Call, dtype_of, integer, is_array, library_of, of_same_kind, on_host
 from ._grids import Grid
-from ._kernels import Launch, Texture
+from ._kernels import Launch, Texture, flatten
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     is_forward: bool
     tape_budget: int | None = None
     float_atomics: bool = False
@@ -60,14 +59,31 @@ def has_derivative(launch: Launch, path: str) -> bool:
 
 def fill(
     launch: Launch,
+    bindings: dict[str, Any],
+    given: Mapping[str, AnyArray],
+    wanted: Mapping[str, AnyArray],
+    options: Options,
+    stream: int | None = None,
+) -> None:
+    """Writes the derivatives that are `wanted`. All have the type of `derivative_layout`."""
+
+    def long_way(bindings: dict[str, Any]) -> None:
+        _request(launch, bindings, given, wanted, options, stream)
+
+    kernel, arrays = launch._kernel, ((*given.values(),), (*wanted.values(),))
+    settings = (launch._size, launch._device, launch._fast_math, *options, (*given,), (*wanted,))
+    kernel._repeats.launch(long_way, kernel._native, flatten, settings, bindings, arrays)
+
+
+def _request(
+    launch: Launch,
     bindings: Mapping[str, Any],
     given: Mapping[str, AnyArray],
-    wanted: Callable[[Call], Mapping[str, AnyArray]],
+    wanted: Mapping[str, AnyArray],
     options: Options,
     stream: int | None = None,
     explains: bool = False,
 ) -> list[str]:
-    """Writes the derivatives that `wanted` makes room for. All have the type of `derivative_layout`."""
     arguments, arrays = launch._sorted(bindings)
     labels = {f"the derivative of {path}": path for path in given}
     movable = tuple(label for label, path in labels.items() if binding_of(path) not in arrays)
@@ -88,11 +104,9 @@ def fill(
         return path, tensor
 
     request = {
-        **vars(options),
+        **options._asdict(),
         "given": [part(path, call.take(label, given[path])) for label, path in labels.items()],
-        "wanted": [
-            part(path, call.take("a result", room, is_written=True)) for path, room in wanted(call).items()
-        ],
+        "wanted": [part(path, call.take("a result", room, is_written=True)) for path, room in wanted.items()],
         "explains": explains,
     }
     lines = launch._kernel._native.differentiate(
@@ -136,21 +150,25 @@ class Derivative:
         They are `float32`, or `float64` for a binding that holds any. A struct that was given as a dict gets a dict of its
         fields of floats. An output with a seed may be left out, and then starts as zeros.
         """
-        return self._find(bindings, explains=False)[0]
+        given, found, like = self._prepare(bindings)
+        fill(self._launch, bindings, given, found, self._options)
+        results = {path: of_same_kind(array, like(path)) for path, array in found.items()}
+        return {path: _nested(path, results) for path in self._of}
 
     def explain(self, /, **bindings: Any) -> list[str]:
         """A line for each loop that gradients pass through, which says how it is treated and what that costs."""
-        return self._find(bindings, explains=True)[1]
+        given, found, _ = self._prepare(bindings)
+        return _request(self._launch, bindings, given, found, self._options, explains=True)
 
     def _layout(self, path: str, bound: Mapping[str, Any]) -> tuple[tuple[int, ...], np.dtype[Any]]:
         """The shape and the type of a derivative, for these leaves of the bindings."""
         real, slot_bytes, scalars = self._launch._kernel._native.derivative_layout(path)
         value = bound.get(path)
         if scalars is not None:
-            shape = tuple(np.shape(value)) if path in bound else (scalars,) * (scalars > 1)
+            shape = tuple(np.shape(bound[path])) if path in bound else (scalars,) * (scalars > 1)
             return shape if math.prod(shape) == scalars else (scalars,), np.dtype(real)
         if isinstance(value, Grid):
-            raise ValueError(
+            raise TypeError(
                 f"`{path}` is a sparse volume, which has gradients only for its coordinates: bind an array"
             )
         if value is None or not is_array(value):
@@ -169,37 +187,32 @@ class Derivative:
             raise ValueError(f"the derivative of `{path}` has the shape {shape}, not {tuple(array.shape)}")
         return _as_type(path, array, dtype)
 
-    def _find(self, bindings: dict[str, Any], explains: bool) -> tuple[dict[str, Any], list[str]]:
+    def _prepare(
+        self, bindings: dict[str, Any]
+    ) -> tuple[dict[str, AnyArray], dict[str, AnyArray], Callable[[str], AnyArray]]:
+        """The derivatives that are given, room for the others, and for each path an array of its library.
+
+        It adds the outputs that were left out to `bindings`.
+        """
         launch = self._launch
         for name, seed in self._given.items():
             if name not in bindings and not self._options.is_forward and is_array(seed):
                 bindings[name] = _zeros_like(seed)
         bound = leaves_in(bindings)
         given = {path: self._checked(path, value, bound) for path, value in leaves_in(self._given).items()}
-        arrays = [
-            value
-            for path, value in bound.items()
-            if is_array(value) and launch._kernel._bindings.get(path, ("value",))[0] != "value"
-        ]
-        found: dict[str, AnyArray] = {}
+        arrays = launch._sorted(bindings)[1]
+        call = Call(arrays, launch._device)
 
         def like(path: str) -> AnyArray:
-            return next(
-                (array for array in arrays if array is bound.get(path)), arrays[0] if arrays else np.empty(0)
-            )
+            return arrays.get(path, next(iter(arrays.values()), np.empty(0)))
 
         def paths_in(path: str) -> list[str]:
             parts = [part for part in bound if part.startswith((f"{path}.", f"{path}["))]
             return [part for part in parts if has_derivative(launch, part)] if parts else [path]
 
-        def make_room(call: Call) -> dict[str, AnyArray]:
-            paths = [part for path in self._of for part in paths_in(path)]
-            found.update((path, call.empty(like(path), *self._layout(path, bound))) for path in paths)
-            return found
-
-        lines = fill(launch, bindings, given, make_room, self._options, explains=explains)
-        results = {path: of_same_kind(array, like(path)) for path, array in found.items()}
-        return {path: _nested(path, results) for path in self._of}, lines
+        paths = [part for path in self._of for part in paths_in(path)]
+        found = {path: call.empty(like(path), *self._layout(path, bound)) for path in paths}
+        return given, found, like
 
 
 def _nested(path: str, results: Mapping[str, AnyArray]) -> Any:

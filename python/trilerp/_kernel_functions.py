@@ -125,4 +125,4 @@ class Pure:
         def by_path(derivatives: Mapping[int, AnyArray]) -> dict[str, AnyArray]:
             return {self.paths[position]: array for position, array in derivatives.items()}
 
-        fill(self.launch, self.bindings(arrays), by_path(given), lambda _: by_path(wanted), options, stream)
+        fill(self.launch, self.bindings(arrays), by_path(given), by_path(wanted), options, stream)

@@ -156,7 +156,7 @@ class Launch:
         takes numbers, and a struct also a dict of its fields.
         """
         kernel, settings = self._kernel, (self._size, self._device, self._fast_math)
-        kernel._repeats.launch(self._run, kernel._native, _flatten, settings, bindings)
+        kernel._repeats.launch(self._run, kernel._native, flatten, settings, bindings)
 
     def gradients(
         self,
@@ -246,7 +246,7 @@ def _texture(
     )
 
 
-def _flatten(name: str, value: Any) -> list[tuple[str, list[float]]]:
+def flatten(name: str, value: Any) -> list[tuple[str, list[float]]]:
     return list(_settings(name, value))
 
 

@@ -60,6 +60,8 @@ class Repeats:
         flatten: Callable[[str, Any], list[tuple[str, list[float]]]],
         settings: tuple[object, ...],
         bindings: dict[str, Any],
+        derivatives: tuple[tuple[Any, ...], tuple[Any, ...]] | None = None,
+        /,
     ) -> None: ...
 
 @final

@@ -21,6 +21,11 @@ impl Context {
         [quick, usual, full][self.effort as usize]
     }
 
+    /// PoCL copies the code after each conditional barrier, which makes it slow to compile some kernels.
+    pub fn is_pocl(&self) -> bool {
+        self.device.info().description.contains("Portable Computing Language")
+    }
+
     /// Whether the device keeps denormals, infinities, NaN and the sign of zero, and rounds as IEEE says.
     pub fn is_ieee(&self) -> bool {
         self.device.info().same_bits

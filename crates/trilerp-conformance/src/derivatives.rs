@@ -23,8 +23,7 @@ pub(crate) fn cases() -> Vec<Case> {
     let batch = |batch: u64| {
         Case::new(format!("derivatives/random-{batch}"), move |context| {
             // PoCL takes minutes over some programs, so it keeps the same ones.
-            let is_erratic = context.device.info().description.contains("Portable Computing Language");
-            let first = if is_erratic { 0 } else { u64::from(crate::rotation()?) * BATCHES * FULL };
+            let first = if context.is_pocl() { 0 } else { u64::from(crate::rotation()?) * BATCHES * FULL };
             let seeds = (0..context.pick(1, USUAL, FULL)).map(|index| first + index * BATCHES + batch);
             seeds.into_iter().try_for_each(|seed| generate::trial(seed).judge(context).map(drop))
         })

@@ -56,10 +56,9 @@ fn first_seed() -> trilerp::Result<u64> {
     Ok(u64::from(crate::rotation()?) * BATCHES * FULL)
 }
 
-/// PoCL copies the code after each conditional barrier, so some programs take it minutes. It keeps the same seeds.
+/// Some programs take PoCL minutes, so it keeps the same seeds.
 fn has_erratic_compile_time(context: &Context, style: Style) -> bool {
-    matches!(style, Style::Barriers | Style::Subgroups)
-        && context.device.info().description.contains("Portable Computing Language")
+    matches!(style, Style::Barriers | Style::Subgroups) && context.is_pocl()
 }
 
 fn check(context: &Context, style: Style, seed: u64) -> Checked {

@@ -98,6 +98,8 @@ impl Repeats {
     }
 
     /// Calls `function(bindings)`. `flatten` gives the paths and the numbers of a value that is more than a number.
+    /// A launch that is differentiated writes only the second of its `derivatives`.
+    #[pyo3(signature = (function, kernel, flatten, settings, bindings, derivatives = None, /))]
     fn launch<'py>(
         &self,
         function: &Bound<'py, PyAny>,
@@ -105,6 +107,7 @@ impl Repeats {
         flatten: &Bound<'py, PyAny>,
         settings: &Bound<'py, PyTuple>,
         bindings: &Bound<'py, PyDict>,
+        derivatives: Option<[Bound<'py, PyTuple>; 2]>,
     ) -> Result<()> {
         let long_way = || function.call1((bindings,));
         let mut signature = Signature::new(self.describer.bind(function.py()));
@@ -112,7 +115,8 @@ impl Repeats {
         let described = bindings.iter().try_for_each(|(name, value)| {
             let name = name.cast_into_exact::<PyString>().ok()?;
             signature.add(&name, Role::Setting)?;
-            let role = |is_written| if is_written { Role::Written } else { Role::Read };
+            let role =
+                |is_written| if is_written && derivatives.is_none() { Role::Written } else { Role::Read };
             match kernel.kind_of(name.to_str().ok()?)? {
                 BindingKind::Storage { written, .. } => signature.add(&value, role(*written)),
                 BindingKind::Texture(ty) => signature.add(&value, role(ty.access != Access::Read)),
@@ -122,6 +126,10 @@ impl Repeats {
                 }
                 _ => signature.add(&value, Role::Setting),
             }
+        });
+        let described = described.and_then(|()| {
+            let mut parts = derivatives.iter().flatten().zip([Role::Read, Role::Written]);
+            parts.try_for_each(|(arrays, role)| signature.add(arrays, role))
         });
         if described.and_then(|()| signature.add(settings, Role::Setting)).is_none()
             || signature.arrays.is_empty()

@@ -106,6 +106,7 @@ pub(crate) static PREFILTER: Engine = engine!("elementwise.wgsl", "spline.wgsl")
 pub(crate) static SAMPLE: Engine = engine!("sample.wgsl");
 
 pub(crate) static COPY_TEXELS: BuiltIn = module!(Standard, "texture/", ["copy.wgsl"]);
+pub(crate) static FILL: BuiltIn = module!(Standard, "launch/derivative/", ["fill.wgsl"]);
 pub(crate) static MIPMAPS: BuiltIn = module!(Standard, "texture/", ["mipmaps.wgsl"]);
 
 pub(crate) static SCAN_U32: BuiltIn =
@@ -135,7 +136,7 @@ mod tests {
             &SUMS,
             &KERNEL_SUMS,
         ]);
-        let others = [&COPY_TEXELS, &MIPMAPS, &SCAN_U32, &SCAN_I32, &SCAN_F32, &SORT];
+        let others = [&COPY_TEXELS, &FILL, &MIPMAPS, &SCAN_U32, &SCAN_I32, &SCAN_F32, &SORT];
         engine.flat_map(|engine| [&engine.f32, &engine.f64]).chain(others)
     }
 

@@ -177,6 +177,12 @@ impl Trial {
     }
 
     pub fn judge(&self, context: &Context) -> Result<Judged, Failure> {
+        if context.is_pocl() && ["Barrier", "subgroup", "quad"].iter().any(|word| self.source.contains(word))
+        {
+            return Err(Failure::skip(
+                "PoCL takes minutes to compile the gradients of invocations that cooperate",
+            ));
+        }
         self.check(context).map_err(|failure| {
             let Self { seed, source, image, sampler, .. } = self;
             let levels = image.levels.len();

@@ -17,7 +17,7 @@ const BATCH: usize = 40;
 struct Batch {
     /// Its kernels are `kernel_0` and so on.
     source: String,
-    plans: Vec<Vec<Explanation>>,
+    plans: Vec<Option<Vec<Explanation>>>,
 }
 
 /// Runs the suite as this GPU would, and gives the kernels that it would compile.
@@ -25,13 +25,16 @@ fn batches(architecture: &str) -> Result<Vec<Batch>> {
     let programs = Arc::new(Mutex::new(BTreeMap::new()));
     let collected = programs.clone();
     let device = simulated_gpu(architecture, move |source, plan| {
-        _ = collected.lock().unwrap().insert(source.to_owned(), plan.to_vec())
+        _ = collected.lock().unwrap().entry(source.to_owned()).or_insert(Some(plan.to_vec()))
     })?;
+    // A derivative drops the reads that it does not need, so its plan does not say what its code must hold.
+    assert_passes(&device, Effort::Quick, "derivatives/");
+    programs.lock().unwrap().values_mut().for_each(|plan| *plan = None);
     assert_passes(&device, Effort::Quick, "");
     vello::check(&device)?;
     let programs = Vec::from_iter(std::mem::take(&mut *programs.lock().unwrap()));
     println!("{architecture}: {} kernels", programs.len());
-    let batch = |programs: &[(String, Vec<Explanation>)]| {
+    let batch = |programs: &[(String, Option<Vec<Explanation>>)]| {
         let split = |source: &str| source.find("\nstruct alignas(16) Arguments").unwrap();
         let mut source = programs[0].0[..split(&programs[0].0)].to_owned();
         for (index, (text, _)) in programs.iter().enumerate() {
@@ -63,6 +66,7 @@ impl Batch {
         }
         assert_eq!(uses.len(), self.plans.len());
         for (plan, uses_unit) in self.plans.iter().zip(uses.into_values()) {
+            let Some(plan) = plan else { continue };
             let plans_unit = plan.iter().any(|explanation| explanation.path != Path::Software);
             // A table's kernel holds every path, whichever its slots take today. Some reads need no texel.
             let either_is_right = match uses_unit {
@@ -79,7 +83,10 @@ impl Batch {
 
 fn assert_takes(batches: &[Batch], paths: &[Path]) {
     let taken = |path: &Path| {
-        batches.iter().flat_map(|batch| batch.plans.concat()).any(|explanation| explanation.path == *path)
+        batches
+            .iter()
+            .flat_map(|batch| batch.plans.iter().flatten().flatten())
+            .any(|explanation| explanation.path == *path)
     };
     assert_eq!(
         Vec::from_iter([Path::Hardware, Path::Assisted, Path::Software].into_iter().filter(taken)),

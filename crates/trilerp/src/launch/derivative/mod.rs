@@ -1,5 +1,6 @@
 //! The derivatives of a launch.
 
+mod fill;
 mod forward;
 mod reverse;
 mod slots;
@@ -14,7 +15,7 @@ use trilerp_compiler::derivative::{self, Extra, Findings, Mode};
 
 use super::{Launch, LaunchBuilder, Supplied};
 use crate::buffer::Bytes;
-use crate::{Buffer, Error, Event, Kernel, Pod, Precision, Result, TextureOptions, recording};
+use crate::{Buffer, Error, Event, Kernel, Pod, Precision, Result, TextureOptions};
 
 /// The gradients or the tangents of a [`Launch`]. It runs the kernel again, and changes nothing that is bound.
 ///
@@ -144,7 +145,6 @@ impl Derivative {
     /// Queues the work. It waits for the device only if a loop needs a tape, to learn its size.
     pub fn run(self) -> Result<Event> {
         let request = self.0?;
-        recording::note_other_work();
         match request.mode {
             Mode::Forward => forward::run(&request),
             Mode::Reverse => reverse::run(&request),
@@ -218,7 +218,7 @@ impl Request {
             launch.supplied[binding] = match &self.launch.supplied[binding] {
                 Supplied::Buffer(bytes, scalar) => {
                     let copy = Bytes::scratch(&launch.device, bytes.len)?;
-                    copy.copy_from(bytes)?;
+                    fill::copy(bytes, &copy)?;
                     Supplied::Buffer(copy, *scalar)
                 }
                 Supplied::Texture(texture) => {

@@ -2,10 +2,10 @@
 
 use trilerp_compiler::derivative::{Extra, Findings, LoopCost, Phase, State};
 
-use super::Request;
 use super::slots::{Slots, gather, room_for, scatter};
 use super::sums::Gradient;
 use super::tape::{Tape, bytes_text};
+use super::{Request, fill};
 use crate::buffer::Bytes;
 use crate::launch::{GridSize, Launch, Supplied};
 use crate::{Error, Event, Result, Scalar};
@@ -44,7 +44,7 @@ impl<'a> Pullback<'a> {
         let (findings, workgroups) = (launch.findings()?, launch.resolved()?.workgroups());
         let state =
             Bytes::scratch(&launch.device, (State::Exponent.word(inputs.len()) * size_of::<u32>()) as u64)?;
-        state.clear()?;
+        fill::clear(&state)?;
         launch.supply_bytes(Extra::State, &state);
         Ok(Self { request, launch, findings, inputs, workgroups, state, first_phase })
     }
@@ -63,7 +63,7 @@ impl<'a> Pullback<'a> {
             adjoints.push((binding, adjoint));
             if findings.rewritten.contains(&binding) && self.inputs.contains(&binding) {
                 let flags = Bytes::scratch(&launch.device, slots.count * size_of::<u32>() as u64)?;
-                flags.clear()?;
+                fill::clear(&flags)?;
                 launch.supply_bytes(Extra::Stored(binding), &flags);
             }
         }
@@ -128,7 +128,7 @@ pub(super) fn run(request: &Request) -> Result<Event> {
     let leftovers = pullback.begin(first_phase)?;
     request.check_seeds_are_apart()?;
     pullback.launch.resolved()?;
-    gradients.iter().try_for_each(|(_, gradient)| gradient.floats.clear())?;
+    gradients.iter().try_for_each(|(_, gradient)| fill::clear(&gradient.floats))?;
     let mut event = launch_all(&mut pullback.launch)?;
     if first_phase == Phase::Measure {
         gradients.iter().try_for_each(|(_, gradient)| gradient.prepare(invocations))?;

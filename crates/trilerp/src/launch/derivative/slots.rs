@@ -5,6 +5,7 @@ use std::ops::Range;
 use trilerp_compiler::BindingKind;
 use trilerp_compiler::derivative::Floats;
 
+use super::fill;
 use crate::buffer::Bytes;
 use crate::launch::{Launch, Supplied, values};
 use crate::ops::DataType;
@@ -155,19 +156,19 @@ pub(super) fn whole_among(parts: &[Part], binding: usize) -> Option<Bytes> {
 /// Fills a binding's derivative with those parts that belong to it, and zeros.
 pub(super) fn gather(parts: &[Part], binding: usize, whole: &Bytes) -> Result<()> {
     if whole_among(parts, binding).is_none() {
-        whole.clear()?;
+        fill::clear(whole)?;
     }
     parts
         .iter()
         .filter(|part| part.binding == binding)
-        .try_for_each(|part| part.within(whole).copy_from(&part.bytes))
+        .try_for_each(|part| fill::copy(&part.bytes, &part.within(whole)))
 }
 
 /// The reverse, unless the caller's buffer is the whole.
 pub(super) fn scatter(parts: &[Part], binding: usize, whole: &Bytes) -> Result<()> {
     let mut copies =
         parts.iter().filter(|part| part.binding == binding && part.bytes.address != whole.address);
-    copies.try_for_each(|part| part.bytes.copy_from(&part.within(whole)))
+    copies.try_for_each(|part| fill::copy(&part.within(whole), &part.bytes))
 }
 
 /// Where a binding's derivative is worked out: in the caller's buffer if that is all of it.

@@ -2,11 +2,12 @@
 
 use trilerp_compiler::derivative::{Phase, State, replicas};
 
+use super::fill::untyped;
 use super::slots::Slots;
 use crate::buffer::Bytes;
 use crate::launch::Launch;
 use crate::ops::DataType;
-use crate::{Buffer, Event, LaunchBuilder, Result, built_in};
+use crate::{Event, LaunchBuilder, Result, built_in};
 
 pub(super) struct Gradient {
     pub floats: Bytes,
@@ -15,10 +16,6 @@ pub(super) struct Gradient {
     state: Bytes,
     slots: Slots,
     replicas: u32,
-}
-
-fn untyped(bytes: &Bytes) -> Result<Buffer<u8>> {
-    Buffer::new(bytes.clone())
 }
 
 impl Gradient {
@@ -54,7 +51,7 @@ impl Gradient {
     /// Finds the scale from what has been measured, and clears the sums.
     pub fn prepare(&self, invocations: f64) -> Result<()> {
         let launch = self.launch("prepare", (self.sums.len / 8).max(1))?;
-        launch.set("room_bits", crate::ops::bits_within(invocations.max(1.0))).run().map(drop)
+        launch.set("trilerp_room_bits", crate::ops::bits_within(invocations.max(1.0))).run().map(drop)
     }
 
     pub fn settle(&self, leftover: Option<&Bytes>) -> Result<Event> {

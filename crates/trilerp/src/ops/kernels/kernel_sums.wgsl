@@ -14,8 +14,8 @@ var<storage, read_write> words: array<u64>;
 var<storage, read_write> gradient: array<Real>;
 var<storage> leftover: array<Real>;
 
-// The bits that a term could have if each invocation had just one.
-var<uniform> room_bits: i32;
+// The bits that a term could have if each invocation had just one. A replay sets the user's uniforms by name, hence the prefix.
+var<uniform> trilerp_room_bits: i32;
 override REPLICAS = 1u;
 
 @compute @workgroup_size(256)
@@ -24,7 +24,7 @@ fn prepare(@builtin(global_invocation_id) id: vec3u) {
         words[id.x] = 0lu;
     }
     if id.x == 0u {
-        let bits = room_bits - i32(32u - countLeadingZeros(max(state.count, 1u) - 1u));
+        let bits = trilerp_room_bits - i32(32u - countLeadingZeros(max(state.count, 1u) - 1u));
         state.bits = bits;
         state.shift = shift_to_bits(state.exponent, bits);
     }
