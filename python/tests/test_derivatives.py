@@ -182,3 +182,21 @@ def test_the_command_prints_a_derivative(command, tmp_path):
         )
         bindings = {argument.get("binding") for argument in json.loads(done)["arguments"]}
         assert {"the adjoint of dst", "the derivative of src", "the tape"} <= bindings
+
+
+@pytest.mark.parametrize("scalar", ["f16", "f32"])
+def test_an_output_that_is_left_out_has_the_kernels_type(scalar):
+    kernel = Kernel(f"""enable f16; var<uniform> x: f32; var<storage, read_write> y: array<{scalar}>;
+        @compute @workgroup_size(2) fn main(@builtin(local_invocation_index) i: u32) {{ y[i] = {scalar}(x * x); }}""")
+    assert kernel.launch(2).gradients({"y": np.ones(2)}, of=["x"])(x=3)["x"] == 12
+
+
+def test_a_uniforms_tangent_is_given_once_and_in_its_own_shape():
+    kernel = Kernel("""var<uniform> m: mat2x3f; var<storage, read_write> y: f32;
+        @compute @workgroup_size(1) fn main() { y = m[1][0]; }""")
+    bindings = {"m": np.ones((2, 3)), "y": np.zeros(1, np.float32)}
+    assert kernel.launch(1).tangents({"m": np.arange(6)}, of=["y"])(**bindings)["y"] == 3
+    with pytest.raises(ValueError, match="given twice"):
+        kernel.launch(1).tangents({"m": np.arange(6), "m[1]": (1, 2, 3)}, of=["y"])(**bindings)
+    with pytest.raises(ValueError, match=r"has the shape \(2, 3\)"):
+        kernel.launch(1).tangents({"m": np.ones((3, 2))}, of=["y"])(**bindings)

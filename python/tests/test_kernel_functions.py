@@ -166,3 +166,18 @@ def test_the_volume_is_reconstructed(example):
     assert (
         example["reconstruct"](example["project"](volume, poses), poses) - volume
     ).norm() < 0.15 * volume.norm()
+
+
+def test_a_uniform_that_changes_after_the_call_keeps_its_value():
+    kernel = Kernel("""var<storage> x: f32; var<uniform> gains: vec2f; var<storage, read_write> y: f32;
+        @compute @workgroup_size(1) fn main() { y = x * gains.x; }""")
+
+    def loss(framework, x):
+        scaled, gains, total = framework.function(kernel, 1, outputs={"y": 1}), np.zeros(2), 0
+        for gain in (1, 2, 3):
+            gains[0] = gain
+            total += scaled(x=x, gains=gains).sum()
+        return total
+
+    assert torch.func.grad(lambda x: loss(trilerp.torch, x))(torch.ones(1)) == 6
+    assert jax.jit(jax.value_and_grad(lambda x: loss(trilerp.jax, x)))(jax.numpy.ones(1)) == (6, 6)

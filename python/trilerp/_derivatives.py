@@ -125,6 +125,10 @@ def _as_type(path: str, array: AnyArray, dtype: np.dtype[Any]) -> AnyArray:
     return array.to(getattr(sys.modules["torch"], dtype.name)) if library == "torch" else array.astype(dtype)
 
 
+def _is_flat_form(shape: Sequence[int], other: Sequence[int]) -> bool:
+    return math.prod(shape) == math.prod(other) and min(len(shape), len(other)) <= 1
+
+
 def _zeros_like(array: AnyArray) -> AnyArray:
     if isinstance(array, Array):
         return Array.zeros(array.shape, array.dtype, array.device)
@@ -183,7 +187,7 @@ class Derivative:
         shape, dtype = self._layout(path, bound)
         is_uniform = self._launch._kernel._bindings[binding_of(path)][0] == "value"
         array = on_host(path, given) if is_uniform or not is_array(given) else given
-        if tuple(array.shape) != shape and not (is_uniform and array.size == math.prod(shape)):
+        if tuple(array.shape) != shape and not (is_uniform and _is_flat_form(array.shape, shape)):
             raise ValueError(f"the derivative of `{path}` has the shape {shape}, not {tuple(array.shape)}")
         return _as_type(path, array, dtype)
 
@@ -197,7 +201,8 @@ class Derivative:
         launch = self._launch
         for name, seed in self._given.items():
             if name not in bindings and not self._options.is_forward and is_array(seed):
-                bindings[name] = _zeros_like(seed)
+                slot_bytes = launch._kernel._native.derivative_layout(name)[1]
+                bindings[name] = _as_type(name, _zeros_like(seed), np.dtype(f"f{slot_bytes}"))
         bound = leaves_in(bindings)
         given = {path: self._checked(path, value, bound) for path, value in leaves_in(self._given).items()}
         arrays = launch._sorted(bindings)[1]

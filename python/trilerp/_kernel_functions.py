@@ -1,5 +1,6 @@
 """A kernel as a pure function of a framework's arrays. PyTorch and JAX share this."""
 
+import copy
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -91,8 +92,15 @@ class Pure:
                 raise ValueError(
                     f"`{name}` has the shape {shape} in `outputs`, but was given one of {tuple(arrays[name].shape)}"
                 )
+
+        def kept(path: str, part: Any) -> Any:
+            """A uniform's value is copied, since its owner may change it before the launch or its gradient runs."""
+            if path in arrays:
+                return None
+            return copy.deepcopy(part) if kinds[binding_of(path)][0] == "value" else part
+
         template = {
-            name: map_leaves(name, value, lambda path, part: None if path in arrays else part, is_leaf)
+            name: map_leaves(name, value, kept, is_leaf)
             for name, value in {**dict.fromkeys(outputs), **bindings}.items()
         }
         paths = list(arrays)

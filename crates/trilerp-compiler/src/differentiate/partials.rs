@@ -12,6 +12,8 @@ pub(super) enum Factor {
     MinusOne,
     Times(Value),
     Over(Value),
+    /// As `Times`, but a share of zero adds nothing even if the derivative is not finite.
+    Share(Value),
     /// One if this holds, and else zero.
     Where(Value),
     /// Two to the power of this `i32`.
@@ -45,6 +47,7 @@ pub(super) fn add_product(b: &mut Builder, sum: Value, factor: Factor, derivativ
         Factor::MinusOne => (b.pure(Pure::Neg, &[derivative]), None),
         Factor::Exponent(exponent) => (maths(b, Maths::Ldexp, &[derivative, exponent]), None),
         Factor::Over(divisor) => (b.pure(Pure::Div, &[derivative, divisor]), Some(is_zero(b))),
+        Factor::Share(share) => (b.pure(Pure::Mul, &[derivative, share]), Some(b.with(Pure::Eq, share, 0.0))),
         Factor::Where(condition) => (derivative, Some(b.pure(Pure::Not, &[condition]))),
         Factor::Times(factor) => {
             let (total, is_zero) = (b.pure(Pure::Fma, &[derivative, factor, sum]), is_zero(b));
@@ -94,7 +97,7 @@ fn of_pure(b: &mut Builder, op: Pure, v: &[Value], result: Value, position: usiz
                 [position, 1 - position].map(|each| b.pure(Pure::Eq, &[result, v[each]]));
             let [zero, half, one] = [0.0, 0.5, 1.0].map(|share| b.number(ty, share));
             let share = b.select(is_other, half, one);
-            Times(b.select(is_own, share, zero))
+            Share(b.select(is_own, share, zero))
         }
         (Pure::Sqrt, _) => {
             let half = b.number(ty, 0.5);
@@ -127,15 +130,22 @@ fn of_maths(b: &mut Builder, function: Maths, v: &[Value], result: Value, positi
         }
         Maths::Atan => Over(one_plus_square(b, x)),
         Maths::Atan2 => {
-            let square = b.pure(Pure::Mul, &[x, x]);
-            let square = b.pure(Pure::Fma, &[v[1], v[1], square]);
-            let side = if position == 0 { v[1] } else { negated(b, x) };
-            let slope = b.pure(Pure::Div, &[side, square]);
-            zero_where_zero(b, square, slope)
+            // The sides are scaled, so that their squares stay in range.
+            let lengths = [0, 1].map(|side| b.pure(Pure::Abs, &[v[side]]));
+            let longest = b.pure(Pure::Max, &lengths);
+            let [rise, run] = [0, 1].map(|side| b.pure(Pure::Div, &[v[side], longest]));
+            let square = b.pure(Pure::Mul, &[rise, rise]);
+            let square = b.pure(Pure::Fma, &[run, run, square]);
+            let side = if position == 0 { run } else { negated(b, rise) };
+            let slope = [square, longest].into_iter().fold(side, |slope, by| b.pure(Pure::Div, &[slope, by]));
+            zero_where_zero(b, longest, slope)
         }
         Maths::Sinh => Times(maths(b, Maths::Cosh, v)),
         Maths::Cosh => Times(maths(b, Maths::Sinh, v)),
-        Maths::Tanh => Times(one_less_square(b, result)),
+        Maths::Tanh => {
+            let cosh = maths(b, Maths::Cosh, v);
+            Over(b.pure(Pure::Mul, &[cosh, cosh]))
+        }
         Maths::Asinh => Over(maths(b, Maths::Cosh, &[result])),
         Maths::Acosh => Over(maths(b, Maths::Sinh, &[result])),
         Maths::Atanh => Over(one_less_square(b, x)),

@@ -183,6 +183,8 @@ fn kinks(context: &Context) -> Checked {
         ("floor(a) + ceil(a) + round(a) + trunc(a) + sign(a) + step(a, 0.0)", 0.0),
         ("fract(a)", 1.0),
         ("select(1.0 / a, a, a == 0.0)", 1.0),
+        ("min(1.0 / a, 10.0) + max(a + 1.0, log(a))", 1.0),
+        ("atan2(a, 0x1p-90)", 2f64.powi(90)),
         ("log(a)", f64::INFINITY),
     ];
     let cases = String::from_iter(

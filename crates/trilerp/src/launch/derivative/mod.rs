@@ -112,7 +112,14 @@ impl Derivative {
     /// The derivative of a binding, or of a part of a uniform such as `camera.eye`. Any other counts as zero.
     pub fn given<T: Pod>(self, path: &str, derivative: &Buffer<T>) -> Self {
         self.change(|request| {
-            Part::new(&request.launch, path, derivative).map(|part| request.given.push(part))
+            let part = Part::new(&request.launch, path, derivative)?;
+            if request.given.iter().any(|other| other.overlaps(&part)) {
+                return Err(Error::invalid(format!(
+                    "the derivative of `{path}`, or of a part of it, is given twice"
+                )));
+            }
+            request.given.push(part);
+            Ok(())
         })
     }
 

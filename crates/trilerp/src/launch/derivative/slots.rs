@@ -139,6 +139,12 @@ impl Part {
         Err(about(Error::invalid(problem)))
     }
 
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.binding == other.binding
+            && self.range.start < other.range.end
+            && other.range.start < self.range.end
+    }
+
     fn within(&self, whole: &Bytes) -> Bytes {
         let size = u64::from(self.slots.real.bytes());
         whole.part(self.range.start * size..self.range.end * size)
