@@ -212,7 +212,21 @@ def test_kernels_samplers_and_devices_pickle():
 
 
 @pytest.mark.parametrize(
-    "name", ["_arrays", "_batches", "_devices", "_grids", "_kernels", "dask", "ndimage", "primitives"]
+    "name",
+    [
+        "_arrays",
+        "_batches",
+        "_devices",
+        "_grids",
+        "_kernels",
+        "_launches",
+        "_programs",
+        "_textures",
+        "_uniforms",
+        "dask",
+        "ndimage",
+        "primitives",
+    ],
 )
 def test_the_docstrings_examples_hold(name):
     outcome = doctest.testmod(importlib.import_module(f"trilerp.{name}"))

@@ -7,24 +7,34 @@ from ._derivatives import Derivative
 from ._devices import Device, DeviceInfo, devices
 from ._gradient_check import check_gradients
 from ._grids import Grid
-from ._kernels import Kernel, Launch, Sampler, Texture
+from ._kernels import Binding, Kernel
+from ._launches import Launch
 from ._native import KernelFault
+from ._programs import Program, record
+from ._textures import DeviceTexture, Sampler, Table, Texture
+from ._uniforms import matrix
 
 __version__ = _native.VERSION
 __all__ = [
     "Array",
+    "Binding",
     "Derivative",
     "Device",
     "DeviceInfo",
+    "DeviceTexture",
     "Grid",
     "Kernel",
     "KernelFault",
     "Launch",
+    "Program",
     "Sampler",
+    "Table",
     "Texture",
     "check_gradients",
     "devices",
+    "matrix",
     "ndimage",
     "primitives",
+    "record",
     "resample",
 ]

@@ -13,11 +13,13 @@ from ._float_mode import in_default_float_mode
 from ._frameworks import Framework, result_type, sampling_of, tracker_of
 from ._repeats import repeat
 from ._sampling import Sampling, native_warp
+from ._typing import keeps_kind
 
 _Shape: TypeAlias = tuple[int, ...]
 _Spacing: TypeAlias = float | Sequence[float] | None
 
 
+@keeps_kind
 def resample(
     input: AnyArray,
     *,

@@ -3,7 +3,6 @@
 import functools
 import itertools
 import operator
-import os
 import sys
 import traceback
 import warnings
@@ -13,8 +12,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from . import _native
-from ._arrays import DLPACK_VERSION, NO_STREAM, Array, lend, part_of
-from ._devices import Device, as_device, host
+from ._arrays import DLPACK_VERSION, NO_STREAM, Array, Resident, as_bytes, lend, part_of
+from ._devices import Device, as_device, default_name, host
+from ._recording import this_thread
 
 # An array of NumPy, PyTorch, CuPy, JAX or trilerp, which share no type.
 AnyArray: TypeAlias = Any
@@ -112,11 +112,12 @@ def on_host(name: str, value: Any) -> np.ndarray[Any, Any]:
     return np.asarray(value.tolist() if library_of(value) in ("torch", "cupy") else value)
 
 
-def _place_of(name: str, array: AnyArray) -> str | None:
+def place_of(name: str, array: AnyArray) -> str | None:
     """The name of its device, or `None` for the host."""
     if isinstance(array, np.ndarray):
         return None
-    if isinstance(array, Array):
+    if isinstance(array, Resident):
+        array._check_not_inherited(name)
         return array.device.name
     refuse_gradients(name, array)
     try:
@@ -132,14 +133,21 @@ def _place_of(name: str, array: AnyArray) -> str | None:
 
 def is_on_host(name: str, array: AnyArray) -> bool:
     """Whether an array can be read without waiting for a GPU."""
-    return array.device._is_host if isinstance(array, Array) else _place_of(name, array) is None
+    return array.device._is_host if isinstance(array, Array) else place_of(name, array) is None
+
+
+def current_stream(library: str, device: Device) -> int:
+    cuda, index = sys.modules[library].cuda, device._cuda_index
+    return int(
+        cuda.current_stream(index).cuda_stream if library == "torch" else cuda.get_current_stream(index).ptr
+    )
 
 
 class Call:
     """Runs where its arrays lie, unless a device is named. Arrays on the host are copied to a GPU and back.
 
     `movable` names arrays that may come from the host though the others lie on a GPU. `stream` is for the buffers
-    of a callback, which are in order with it.
+    of a callback, which are in order with it. One that `is_recordable` does no work of its own on the host.
     """
 
     def __init__(
@@ -148,14 +156,16 @@ class Call:
         device: Device | str | None,
         movable: tuple[str, ...] = (),
         stream: int | None = None,
+        is_recordable: bool = False,
     ) -> None:
+        self.recording = this_thread.recording
+        if self.recording is not None:
+            device = self._check_recordable(device, is_recordable)
         self._is_callback = stream is not None
         self.may_stream = True
-        self._places = {name: _place_of(name, array) for name, array in arrays.items()}
+        self._places = {name: place_of(name, array) for name, array in arrays.items()}
         self.home = next(filter(None, self._places.values()), None)
-        self.device = as_device(
-            device if device is not None else self.home or os.environ.get("TRILERP_DEVICE") or "cpu"
-        )
+        self.device = as_device(device if device is not None else self.home or default_name())
         for name, place in self._places.items():
             may_stay = place is None and (
                 device is not None or self.home is None or self.device._is_host or name in movable
@@ -172,23 +182,35 @@ class Call:
         # Arrays of one library need no ordering between streams: the work goes on that library's own.
         self._shares_stream = libraries in ({"torch"}, {"cupy"})
         self.native = self.device._native
-        if self._shares_stream:
-            allocate = torch_scratch if "torch" in libraries else None
-            self.native = self.native.on_stream(self._current_stream(*libraries), allocate)
+        if self._shares_stream and self.recording is None:
+            (library,) = libraries
+            allocate = torch_scratch if library == "torch" else None
+            self.native = self.native.on_stream(current_stream(library, self.device), allocate)
         elif stream is not None:
             self.native = self.native.on_stream(stream, None)
+
+    def _check_recordable(self, device: Device | str | None, is_recordable: bool) -> Device:
+        assert self.recording is not None
+        own = self.recording.device
+        if not is_recordable:
+            raise ValueError(
+                "only launches, primitives and copies can be recorded: make this call before the recording, "
+                "or between replays"
+            )
+        if device is not None and as_device(device) is not own:
+            raise ValueError(f"a program for {own.name} cannot have a launch on {as_device(device).name}")
+        return own
 
     def take(
         self, name: str, array: AnyArray, *, is_written: bool = False, stays: bool = False
     ) -> _native.Tensor:
         """One of the call's arrays, or one that `empty` made. With `stays`, it is not copied to a GPU."""
         if isinstance(array, Array):
-            if array.device is not self.device:
-                raise ValueError(
-                    f"`{name}` was made before this process was forked: make it again from its numpy()"
-                )
             return array._tensor
         library = library_of(array)
+        if self.recording is not None:
+            is_on_gpu = library != "numpy" and self._places.get(name, self.home) is not None
+            self.recording.keep(name, array, library, is_on_gpu, is_written)
         if self._is_callback:
             return _native.Tensor(array.__dlpack__())
         if library == "torch" and array.requires_grad:
@@ -230,6 +252,10 @@ class Call:
             part_of(array.dtype)
         if array.dtype.isnative and not any(stride % array.itemsize for stride in array.strides):
             return lend(array)
+        if self.recording is not None:
+            raise ValueError(
+                "it is not aligned, or has the other byte order, so a program cannot use it in place"
+            )
         # DLPack has neither another byte order nor strides that are not whole numbers.
         copy = array.astype(array.dtype.newbyteorder("="), order="C")
         copy.flags.writeable = array.flags.writeable
@@ -241,7 +267,7 @@ class Call:
         stream = None
         if is_on_gpu and library in ("torch", "cupy"):
             stream = NO_STREAM
-            self._follow(self._current_stream(library))
+            self._follow(current_stream(library, self.device))
         elif is_on_gpu:
             stream = self.device._native.cuda_stream()
             # Nothing tells on which stream its library goes on.
@@ -252,14 +278,6 @@ class Call:
             return _native.Tensor(array.__dlpack__(stream=stream, max_version=DLPACK_VERSION))
         except TypeError:
             return _native.Tensor(array.__dlpack__(stream=stream))
-
-    def _current_stream(self, library: str) -> int:
-        cuda, index = sys.modules[library].cuda, self.device._cuda_index
-        return int(
-            cuda.current_stream(index).cuda_stream
-            if library == "torch"
-            else cuda.get_current_stream(index).ptr
-        )
 
     def _follow(self, stream: int) -> None:
         if not self._shares_stream and stream not in self._streams:
@@ -284,7 +302,7 @@ class Call:
                 return sys.modules["cupy"].empty(shape, dtype)
         array = Array.zeros(shape, dtype, self.device)
         if is_bfloat16:
-            array._tensor, array.dtype = array._tensor.retyped("bfloat16"), np.dtype("bfloat16")
+            array._lay_out(array._place, np.dtype("bfloat16"))
         return array
 
     def finish(self) -> None:
@@ -309,6 +327,20 @@ class Call:
     @property
     def streams_tiles(self) -> bool:
         return self.may_stream and self.home is None and not self.device._is_host
+
+
+def copy(dst: AnyArray, src: AnyArray) -> None:
+    if not is_array(dst) or not is_array(src):
+        raise TypeError(f"a copy is between arrays, not {type(dst).__name__} and {type(src).__name__}")
+    if tuple(dst.shape) != tuple(src.shape) or as_dtype(dst.dtype) != as_dtype(src.dtype):
+        raise ValueError(
+            f"cannot copy {tuple(src.shape)} of {src.dtype} to {tuple(dst.shape)} of {dst.dtype}: "
+            "a copy on a device neither converts nor broadcasts"
+        )
+    call = Call({"dst": dst, "src": src}, None, is_recordable=True)
+    source = call.take("src", as_bytes(src))
+    call.take("dst", as_bytes(dst), is_written=True).transfer(source, call.native, call.waits)
+    call.finish()
 
 
 def of_same_kind(result: AnyArray, like: AnyArray) -> AnyArray:

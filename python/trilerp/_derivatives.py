@@ -12,7 +12,8 @@ from . import _native
 from ._arrays import Array
 from ._call import AnyArray, Call, dtype_of, integer, is_array, library_of, of_same_kind, on_host
 from ._grids import Grid
-from ._kernels import Launch, Texture, flatten
+from ._launches import Launch, residents_in
+from ._textures import Texture
 
 
 class Options(NamedTuple):
@@ -72,7 +73,7 @@ def fill(
 
     kernel, arrays = launch._kernel, ((*given.values(),), (*wanted.values(),))
     settings = (launch._size, launch._device, launch._fast_math, *options, (*given,), (*wanted,))
-    kernel._repeats.launch(long_way, kernel._native, flatten, settings, bindings, arrays)
+    kernel._repeats.launch(long_way, kernel._native, kernel._flatten, settings, bindings, arrays)
 
 
 def _request(
@@ -84,12 +85,13 @@ def _request(
     stream: int | None = None,
     explains: bool = False,
 ) -> list[str]:
+    if not isinstance(launch._size, tuple):
+        raise NotImplementedError("an indirect launch has no derivatives: give its size")
     arguments, arrays = launch._sorted(bindings)
     labels = {f"the derivative of {path}": path for path in given}
     movable = tuple(label for label, path in labels.items() if binding_of(path) not in arrays)
-    call = Call(
-        {**arrays, **{label: given[path] for label, path in labels.items()}}, launch._device, movable, stream
-    )
+    derivatives = {label: given[path] for label, path in labels.items()}
+    call = Call({**arrays, **residents_in(bindings), **derivatives}, launch._device, movable, stream)
     arguments += launch._as_arguments(
         {name: call.take(name, array) for name, array in arrays.items()}, bindings
     )
@@ -180,12 +182,12 @@ class Derivative:
                 f"`{path}` takes an array, but was given {'nothing' if value is None else type(value).__name__}"
             )
         shape, size = tuple(value.shape), dtype_of(path, value).itemsize
-        is_flat = self._launch._kernel._bindings[path][0] == "buffer" and size != slot_bytes
+        is_flat = self._launch._kernel._bindings[path].kind == "buffer" and size != slot_bytes
         return (math.prod(shape) * size // slot_bytes,) if is_flat else shape, np.dtype(real)
 
     def _checked(self, path: str, given: Any, bound: Mapping[str, Any]) -> AnyArray:
         shape, dtype = self._layout(path, bound)
-        is_uniform = self._launch._kernel._bindings[binding_of(path)][0] == "value"
+        is_uniform = self._launch._kernel._bindings[binding_of(path)].kind == "uniform"
         array = on_host(path, given) if is_uniform or not is_array(given) else given
         if tuple(array.shape) != shape and not (is_uniform and _is_flat_form(array.shape, shape)):
             raise ValueError(f"the derivative of `{path}` has the shape {shape}, not {tuple(array.shape)}")

@@ -91,6 +91,10 @@ class Device:
         """Waits for all work so far."""
         self._native.wait()
 
+    def _is_current(self) -> bool:
+        """Whether it was opened in this process, and not before a fork."""
+        return Device._opened.get(self.name) is self
+
     def _release_later(self) -> None:
         """Lets go of the arrays that work holds soon after it ends, even if no other call comes."""
 
@@ -116,6 +120,10 @@ class Device:
 
 def as_device(device: Device | str) -> Device:
     return Device(device.name if isinstance(device, Device) else device)
+
+
+def default_name() -> str:
+    return os.environ.get("TRILERP_DEVICE") or "cpu"
 
 
 def host() -> Device:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ._call import is_array, library_of
 from ._derivatives import binding_of, has_derivative, has_no_fields, leaves_in, map_leaves
-from ._kernels import Launch
+from ._launches import VALUES, Launch
 
 # As shares of an input's size. Rounding spoils a small step, and kinks and curvature a large one.
 _STEPS = 2.0 ** -np.arange(3, 21, 2)
@@ -39,13 +39,13 @@ class _Subject:
         }
         self.leaves = leaves_in(self.bindings)
         kinds = launch._kernel._bindings
-        self.written = [name for name in bindings if kinds[name][1]]
+        self.written = [name for name in bindings if kinds[name].written]
         self.floats = [
             path
             for path, value in self.leaves.items()
             if isinstance(value, np.ndarray)
             and has_derivative(launch, path)
-            and (value.dtype.kind == "f" or kinds[binding_of(path)][0] == "value")
+            and (value.dtype.kind == "f" or kinds[binding_of(path)].kind in VALUES)
         ]
         self.outputs = [name for name in self.written if name in self.floats]
 

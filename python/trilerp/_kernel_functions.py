@@ -11,7 +11,7 @@ import numpy as np
 from ._call import AnyArray, is_array
 from ._derivatives import Options, binding_of, fill, leaves_in, map_leaves
 from ._frameworks import leaves_of
-from ._kernels import Launch
+from ._launches import VALUES, Launch
 
 # A shape, or a shape and a type.
 OutputSpec: TypeAlias = int | Sequence[int] | tuple[Sequence[int], Any]
@@ -25,7 +25,7 @@ def check_outputs(
     checked = {}
     for name, spec in outputs.items():
         launch._kernel._native.check_name(name)
-        if not launch._kernel._bindings[name][1]:
+        if not launch._kernel._bindings[name].written:
             raise ValueError(f"`{name}` is in `outputs`, but the kernel never writes it")
         given: Any = spec
         has_type = isinstance(given, tuple) and len(given) == 2 and isinstance(given[0], Sequence)
@@ -76,9 +76,9 @@ class Pure:
         arrays = {path: value for path, value in leaves.items() if is_own(value)}
         for name in bindings:
             if (
-                kinds[name][1]
+                kinds[name].written
                 and name not in arrays
-                or kinds[name][0] != "value"
+                or kinds[name].kind not in VALUES
                 and is_array(leaves.get(name))
                 and name not in arrays
             ):
@@ -97,14 +97,14 @@ class Pure:
             """A uniform's value is copied, since its owner may change it before the launch or its gradient runs."""
             if path in arrays:
                 return None
-            return copy.deepcopy(part) if kinds[binding_of(path)][0] == "value" else part
+            return copy.deepcopy(part) if kinds[binding_of(path)].kind in VALUES else part
 
         template = {
             name: map_leaves(name, value, kept, is_leaf)
             for name, value in {**dict.fromkeys(outputs), **bindings}.items()
         }
         paths = list(arrays)
-        written = [position for position, path in enumerate(paths) if kinds[binding_of(path)][1]]
+        written = [position for position, path in enumerate(paths) if kinds[binding_of(path)].written]
         return cls(launch, template, is_leaf, paths, written, [paths.index(name) for name in outputs]), list(
             arrays.values()
         )
@@ -116,7 +116,7 @@ class Pure:
         }
 
     def is_uniform(self, position: int) -> bool:
-        return self.launch._kernel._bindings[binding_of(self.paths[position])][0] == "value"
+        return self.launch._kernel._bindings[binding_of(self.paths[position])].kind == "uniform"
 
     def real_of(self, position: int) -> str:
         """The type of an array's derivative. It refuses one that has none."""

@@ -1,91 +1,87 @@
-"""Kernels, and what binds to them."""
+"""Kernels: their sources, and what they bind."""
 
+import functools
+import math
 import operator
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+import weakref
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
+
+import numpy as np
 
 from . import _native
-from ._call import AnyArray, Call, integer, is_array, on_host
+from ._call import AnyArray, as_array, dtype_of, integer
 from ._devices import Device
-from ._float_mode import in_default_float_mode
-from ._grids import Grid
-from ._overlap import refuse_overlap
+from ._launches import Launch
 from ._repeats import new_repeats
+from ._structs import dtype_named
+from ._textures import Sampler, Texture
+from ._uniforms import flatten
 
-if TYPE_CHECKING:
-    from ._derivatives import Derivative
+# Pickles of the first release look for these here.
+__all__ = ["Kernel", "Launch", "Sampler", "Texture"]
 
-_Arguments: TypeAlias = "list[tuple[str, _native._Argument]]"
-
-
-class Sampler:
-    """How a texture is sampled, in the command line's words. The default is `linear`, `clamp` and `exact`.
-
-    >>> Sampler("bspline", "repeat", "texels")
-    trilerp.Sampler('bspline,repeat,exact,texels')
-    """
-
-    def __init__(self, *words: str) -> None:
-        if not all(isinstance(word, str) for word in words):
-            raise TypeError(f"`words` are strings, such as 'linear' and 'border=0.5', not {words}")
-        self._words = ",".join(words)
-        self._native = _native.Sampler(self._words)
-
-    def _as_plain_values(self) -> str:
-        return self._words
-
-    def __reduce__(self) -> tuple[type["Sampler"], tuple[str]]:
-        return Sampler, (str(self),)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sampler) and str(self) == str(other)
-
-    def __hash__(self) -> int:
-        return hash(str(self))
-
-    def __str__(self) -> str:
-        return self._native.words()
-
-    def __repr__(self) -> str:
-        return f"trilerp.Sampler({str(self)!r})"
+_Path: TypeAlias = str | os.PathLike[str]
+# Each with its name.
+_Sources: TypeAlias = list[tuple[str, str]]
 
 
-@dataclass(frozen=True, eq=False)
-class Texture:
-    """An array as a texture, with no copy, where the defaults do not suit.
+class Binding(NamedTuple):
+    """What a name takes. It is `required` if the entry point uses it and it has no default."""
 
-    By default, 8- and 16-bit integers read as normalised, and an axis more than the texture has is the last, and
-    holds channels.
+    kind: Literal["buffer", "texture", "table", "sampler", "uniform", "override"]
+    declaration: str
+    required: bool
+    written: bool
 
-    >>> import numpy as np
-    >>> planes = Texture(np.zeros((3, 480, 640), np.uint8), reading="srgb", channel_axis=0)
-    """
 
-    array: AnyArray
-    _: KW_ONLY
-    reading: Literal["normalized", "plain", "srgb"] | None = None
-    channel_axis: int | None = None
+class _Imports(NamedTuple):
+    flags: dict[str, bool]
+    # The name and the text of each, by its path.
+    modules: dict[str, tuple[str, str]]
+    # The path of the module that the sources are.
+    root: str | None = None
+    packages: dict[str, _Path] | None = None
+    file: _Path | None = None
 
-    def _as_plain_values(self) -> tuple[AnyArray, str, int | None]:
-        axis = self.channel_axis
-        return self.array, repr(self.reading), None if axis is None else operator.index(axis)
+    @classmethod
+    def checked(cls, flags: Any, packages: Any, modules: Any, file: _Path | None) -> "_Imports":
+        def entries(name: str, given: Any, kinds: Any, what: str) -> dict[str, Any]:
+            given = {} if given is None else given
+            if not isinstance(given, Mapping) or not all(
+                isinstance(key, str) and isinstance(value, kinds) for key, value in given.items()
+            ):
+                raise TypeError(f"`{name}` maps {what}")
+            return dict(given)
+
+        texts = entries("modules", modules, str, "paths such as 'package::noise' to text")
+        return cls(
+            entries("flags", flags, bool | np.bool, "names to True or False"),
+            {path: (path, text) for path, text in texts.items()},
+            packages=entries("packages", packages, str | os.PathLike, "names to folders"),
+            file=file,
+        )
 
 
 class Kernel:
-    """A WGSL compute shader. `includes` holds more sources by name, and each sees the others' declarations.
+    """A compute shader in WGSL or WESL. `includes` holds more sources by name, and each sees the others' declarations.
 
-    >>> import numpy as np
+    `flags` are for WESL's `@if`. An `import` is looked for in `modules`, which gives texts by their paths, and then in
+    `packages`, which gives folders by their names.
+
     >>> double = Kernel('''
     ...     var<storage, read_write> data: array<f32>;
     ...     @compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) { data[id.x] *= 2; }''')
     >>> data = np.float32([1, 2, 3])
     >>> double.launch(3)(data=data)
-    >>> data.tolist()
-    [2.0, 4.0, 6.0]
+    >>> data.tolist(), double.workgroup_size, double.bindings["data"].kind
+    ([2.0, 4.0, 6.0], (64, 1, 1), 'buffer')
     """
+
+    # A living kernel of each text that imports nothing, from which its other entry points come with no parse.
+    _parsed: ClassVar["weakref.WeakValueDictionary[object, Kernel]"] = weakref.WeakValueDictionary()
 
     def __init__(
         self,
@@ -94,6 +90,9 @@ class Kernel:
         *,
         name: str = "kernel.wgsl",
         includes: Mapping[str, str] | None = None,
+        flags: Mapping[str, bool] | None = None,
+        packages: Mapping[str, _Path] | None = None,
+        modules: Mapping[str, str] | None = None,
     ) -> None:
         if not isinstance(source, str):
             raise TypeError(
@@ -101,179 +100,128 @@ class Kernel:
             )
         if not isinstance(includes, Mapping | None):
             raise TypeError("`includes` maps names to WGSL text: Kernel.from_file takes a list of paths")
-        self.__setstate__(([(name, source), *(includes or {}).items()], entry))
+        sources = [(name, source), *(includes or {}).items()]
+        self._parse(sources, entry, _Imports.checked(flags, packages, modules, None))
 
     @classmethod
     def from_file(
         cls,
-        path: str | os.PathLike[str],
+        path: _Path,
         entry: str | None = None,
         *,
-        includes: Sequence[str | os.PathLike[str]] = (),
+        includes: Sequence[_Path] = (),
+        flags: Mapping[str, bool] | None = None,
+        packages: Mapping[str, _Path] | None = None,
+        modules: Mapping[str, str] | None = None,
     ) -> "Kernel":
-        """The kernel in a UTF-8 file."""
+        """The kernel in a UTF-8 file. Its imports from `package` are found in its folder."""
         others = {os.fspath(other): Path(other).read_text("utf-8") for other in includes}
-        return cls(Path(path).read_text("utf-8"), entry, name=os.fspath(path), includes=others)
+        sources = [(os.fspath(path), Path(path).read_text("utf-8")), *others.items()]
+        kernel = cls.__new__(cls)
+        kernel._parse(sources, entry, _Imports.checked(flags, packages, modules, path))
+        return kernel
+
+    def _parse(self, sources: _Sources, entry: str | None, imports: _Imports) -> None:
+        key = (*sources, frozenset(imports.flags.items()))
+        if entry is not None and (known := self._parsed.get(key)) is not None:
+            return self._adopt(known._native.with_entry(entry), sources, known._imports)
+        native, root, modules = _native.Kernel.parse(sources, entry, imports)
+        self._adopt(native, sources, _Imports(imports.flags, modules, root))
+        if not modules:
+            self._parsed[key] = self
+
+    def _adopt(self, native: _native.Kernel, sources: _Sources, imports: _Imports) -> None:
+        self._native: _native.Kernel = native
+        self._sources: _Sources = sources
+        self._imports: _Imports = imports
+        self._bindings: dict[str, Binding] = {name: Binding(*facts) for name, *facts in native.bindings()}
+        self._flatten = functools.partial(flatten, native)
+        self._repeats = new_repeats()
+
+    def with_entry(self, entry: str) -> "Kernel":
+        """Another entry point of the same sources, which are not parsed again."""
+        kernel = type(self).__new__(type(self))
+        kernel._adopt(self._native.with_entry(entry), self._sources, self._imports)
+        return kernel
+
+    @property
+    def entry(self) -> str:
+        """The name of its entry point."""
+        return self._native.entry()
+
+    @property
+    def entries(self) -> list[str]:
+        """The names of all the compute entry points in its sources."""
+        return self._native.entries()
+
+    @property
+    def bindings(self) -> dict[str, Binding]:
+        """All that the sources declare for a launch to bind or set, by name."""
+        return dict(self._bindings)
+
+    @property
+    def workgroup_size(self) -> tuple[int | None, int | None, int | None]:
+        """Its sides, x first. One that an override gives is `None`."""
+        return self._native.workgroup_size()
+
+    def dtype(self, name: str, count: int = 0) -> np.dtype[Any]:
+        """NumPy's type for a struct, or for the elements of a buffer or a uniform. An array of it binds as it is.
+
+        A runtime-sized array that ends a struct gets `count` elements. In an array or a matrix, a `vec3` has four numbers.
+
+        >>> kernel = Kernel('''
+        ...     struct Particle { age: u32, position: vec3f }
+        ...     var<storage, read_write> particles: array<Particle>;
+        ...     @compute @workgroup_size(1) fn main() { particles[1].position.z = 7; }''')
+        >>> particles = np.zeros(2, kernel.dtype("Particle"))
+        >>> kernel.launch(1)(particles=particles)
+        >>> particles["position"][1].tolist(), particles.itemsize
+        ([0.0, 0.0, 7.0], 32)
+        """
+        if integer("count", count) < 0:
+            raise ValueError(f"`count` cannot be {count}")
+        return dtype_named(self._native, name, count)
 
     def launch(
         self, size: int | Sequence[int], *, device: Device | str | None = None, fast_math: bool = False
-    ) -> "Launch":
+    ) -> Launch:
         """A launch of `size` invocations, x first, rounded up to whole workgroups. Call it with the bindings by name."""
-        try:
-            sides = tuple(map(operator.index, size if isinstance(size, Sequence) else [size]))
-        except TypeError:
-            raise TypeError(f"`size` is an integer, or up to three of them, not {size!r}") from None
-        if not 1 <= len(sides) <= 3 or not all(0 <= side < 2**32 for side in sides):
-            raise ValueError(f"`size` is one to three counts under 2**32, not {sides}")
-        return Launch(self, sides, device, bool(fast_math))
+        return Launch(self, _sides("size", size), device, bool(fast_math))
 
-    def __getstate__(self) -> tuple[list[tuple[str, str]], str]:
-        return self._sources, self._native.entry()
+    def launch_over(
+        self, shape: int | Sequence[int], *, device: Device | str | None = None, fast_math: bool = False
+    ) -> Launch:
+        """The same for an array's `shape`, whose last axis is x. Leave out an axis of channels."""
+        return Launch(self, _sides("shape", shape)[::-1], device, bool(fast_math))
 
-    def __setstate__(self, state: tuple[list[tuple[str, str]], str | None]) -> None:
-        self._sources: list[tuple[str, str]] = state[0]
-        self._native: _native.Kernel = _native.Kernel(*state)
-        self._bindings = {name: (kind, is_written) for name, kind, is_written in self._native.bindings()}
-        self._repeats = new_repeats()
+    def launch_indirect(
+        self, workgroups: AnyArray, *, device: Device | str | None = None, fast_math: bool = False
+    ) -> Launch:
+        """A launch of as many workgroups along x, y and z as an array holds when its turn comes."""
+        counts = as_array(workgroups)
+        if dtype_of("workgroups", counts).name not in ("uint32", "int32") or math.prod(counts.shape) != 3:
+            raise TypeError(
+                f"`workgroups` is an array of three uint32, not {tuple(counts.shape)} of {counts.dtype}"
+            )
+        return Launch(self, counts, device, bool(fast_math))
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        flags, modules, root, _, _ = self._imports
+        return (self._sources, self.entry, *((flags, modules, root) if flags or modules else ()))
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        sources, entry, *imports = state
+        self._parse(sources, entry, _Imports(*imports or ({}, {})))
 
     def __repr__(self) -> str:
-        return f"<trilerp.Kernel {self._native.entry()}({', '.join(self._bindings)})>"
+        return f"<trilerp.Kernel {self.entry}({', '.join(self._bindings)})>"
 
 
-@dataclass(frozen=True)
-class Launch:
-    """What `Kernel.launch` gives. It can be called again and again."""
-
-    _kernel: Kernel
-    _size: tuple[int, ...]
-    _device: Device | str | None
-    _fast_math: bool
-
-    def __call__(self, /, **bindings: Any) -> None:
-        """Runs the kernel. With arrays on the CPU it has ended on return, and on CUDA it is in order with their stream.
-
-        A buffer or a texture takes an array, and a texture also a `Texture` or a `Grid`. A uniform or an override
-        takes numbers, and a struct also a dict of its fields.
-        """
-        kernel, settings = self._kernel, (self._size, self._device, self._fast_math)
-        kernel._repeats.launch(self._run, kernel._native, flatten, settings, bindings)
-
-    def gradients(
-        self,
-        seeds: Mapping[str, AnyArray],
-        of: Sequence[str],
-        *,
-        tape_budget: int | None = None,
-        float_atomics: bool = False,
-    ) -> "Derivative":
-        """Reverse mode. Called with the bindings, it takes `seeds`, the gradients of outputs, to those `of` inputs.
-
-        `tape_budget` is the most bytes for the tape of the kernel's loops. With `float_atomics`, sums take less time
-        and memory, but their last bits vary.
-
-        >>> import numpy as np
-        >>> square = Kernel('''
-        ...     var<storage, read_write> data: array<f32>;
-        ...     @compute @workgroup_size(2) fn main(@builtin(global_invocation_id) id: vec3u) { data[id.x] *= data[id.x]; }''')
-        >>> square.launch(2).gradients({"data": np.float32([1, 1])}, of=["data"])(data=np.float32([3, 4]))
-        {'data': array([6., 8.], dtype=float32)}
-        """
-        from ._derivatives import Derivative, Options
-
-        return Derivative(self, seeds, of, Options(False, tape_budget, float_atomics))
-
-    def tangents(self, tangents: Mapping[str, Any], of: Sequence[str]) -> "Derivative":
-        """Forward mode. Called with the bindings, it takes `tangents` of inputs to those `of` outputs."""
-        from ._derivatives import Derivative, Options
-
-        return Derivative(self, tangents, of, Options(True))
-
-    def _run(self, bindings: dict[str, Any], stream: int | None = None) -> None:
-        arguments, arrays = self._sorted(bindings)
-        call = Call(arrays, self._device, stream=stream)
-        written = [name for name in arrays if self._kernel._bindings[name][1]]
-        tensors = {name: call.take(name, array, is_written=name in written) for name, array in arrays.items()}
-        refuse_overlap(arrays, tensors, written)
-        arguments += self._as_arguments(tensors, bindings)
-        self._kernel._native.launch(call.native, call.waits, self._size, self._fast_math, arguments)
-        call.finish()
-
-    def _sorted(self, bindings: Mapping[str, Any]) -> tuple[_Arguments, dict[str, AnyArray]]:
-        """The arguments for all but the arrays, and those."""
-        kernel, arrays = self._kernel, {}
-        arguments: _Arguments = []
-        for name, value in bindings.items():
-            if name not in kernel._bindings:
-                kernel._native.check_name(name)
-            kind, _ = kernel._bindings[name]
-            array = value.array if kind == "texture" and isinstance(value, Texture) else value
-            if kind == "value":
-                arguments.extend(_settings(name, value))
-            elif kind == "table":
-                raise NotImplementedError(f"`{name}` is a table of textures, which only Rust can fill")
-            elif isinstance(value, Sampler | Grid) and kind == (
-                "texture" if isinstance(value, Grid) else "sampler"
-            ):
-                arguments.append((name, value._native))
-            elif kind != "sampler" and is_array(array):
-                arrays[name] = array
-            else:
-                wanted = "a trilerp.Sampler" if kind == "sampler" else "an array"
-                raise TypeError(f"`{name}` is a {kind}, which takes {wanted}, not {type(array).__name__}")
-        return arguments, arrays
-
-    def _as_arguments(self, tensors: Mapping[str, _native.Tensor], bindings: Mapping[str, Any]) -> _Arguments:
-        kinds = self._kernel._bindings
-        return [
-            (name, tensor if kinds[name][0] == "buffer" else _texture(name, tensor, bindings[name]))
-            for name, tensor in tensors.items()
-        ]
-
-
-def _texture(
-    name: str, tensor: _native.Tensor, given: object
-) -> tuple[_native.Tensor, str | None, int | None]:
-    if not isinstance(given, Texture):
-        return tensor, None, None
-    axis = None if given.channel_axis is None else integer("channel_axis", given.channel_axis)
-    rank = len(tensor.shape)
-    if axis is not None and not -rank <= axis < rank:
-        raise ValueError(f"`{name}` has {rank} axes, so its `channel_axis` cannot be {axis!r}")
-    return (
-        tensor,
-        None if given.reading is None else str(given.reading),
-        None if axis is None else axis % rank,
-    )
-
-
-def flatten(name: str, value: Any) -> list[tuple[str, list[float]]]:
-    return list(_settings(name, value))
-
-
-def _settings(path: str, value: Any) -> Iterator[tuple[str, list[float]]]:
-    if isinstance(value, Mapping):
-        for field, part in value.items():
-            yield from _settings(f"{path}.{field}", part)
-    elif isinstance(value, list | tuple) and any(isinstance(part, Mapping) for part in value):
-        for index, part in enumerate(value):
-            yield from _settings(f"{path}[{index}]", part)
-    else:
-        yield path, _numbers(path, value)
-
-
-def _numbers(path: str, value: Any) -> list[float]:
-    if isinstance(value, int) and value.bit_length() > 127:
-        raise ValueError(f"`{path}` cannot hold an integer of {value.bit_length()} bits")
-    if isinstance(value, int | float):
-        return [value]
-    if isinstance(value, list | tuple):
-        return [number for part in value for number in _numbers(path, part)]
-    return _numbers_in_array(path, value)
-
-
-@in_default_float_mode
-def _numbers_in_array(path: str, value: Any) -> list[float]:
-    numbers = on_host(path, value)
-    if numbers.dtype.kind not in "biuf":
-        raise TypeError(f"`{path}` takes real numbers, not {type(value).__name__}")
-    return list(numbers.ravel().tolist())
+def _sides(name: str, size: int | Sequence[int]) -> tuple[int, ...]:
+    try:
+        sides = tuple(map(operator.index, size if isinstance(size, Sequence) else [size]))
+    except TypeError:
+        raise TypeError(f"`{name}` is an integer, or up to three of them, not {size!r}") from None
+    if not 1 <= len(sides) <= 3 or not all(0 <= side < 2**32 for side in sides):
+        raise ValueError(f"`{name}` is one to three counts under 2**32, not {sides}")
+    return sides

@@ -20,6 +20,7 @@ from ._devices import Device
 from ._float_mode import in_default_float_mode
 from ._frameworks import tracker_of
 from ._repeats import repeat
+from ._typing import keeps_kind
 
 __all__ = [
     "affine_transform",
@@ -32,6 +33,7 @@ __all__ = [
 ]
 
 
+@keeps_kind
 def map_coordinates(
     input: AnyArray,
     coordinates: AnyArray,
@@ -79,6 +81,7 @@ def _map_coordinates(
     return _shared.Style(*style).run(arrays, points)
 
 
+@keeps_kind
 @in_default_float_mode
 def affine_transform(
     input: AnyArray,
@@ -109,6 +112,7 @@ def affine_transform(
     return _by_matrix(input, output, (shape, None, style, device), points)
 
 
+@keeps_kind
 @in_default_float_mode
 def shift(
     input: AnyArray,
@@ -134,6 +138,7 @@ def shift(
     return _by_matrix(input, output, settings, (before, [1.0] * rank, [0.0] * rank))
 
 
+@keeps_kind
 @in_default_float_mode
 def zoom(
     input: AnyArray,
@@ -186,6 +191,7 @@ def _zoomed_shape(shape: Sequence[int], zoom: Any) -> tuple[int, ...]:
     return _shared.check_shape("zoom", sides)
 
 
+@keeps_kind
 @in_default_float_mode
 def rotate(
     input: AnyArray,
@@ -246,6 +252,7 @@ def _sin_cos_degrees(angle: float) -> tuple[float, float]:
     return math.copysign(1, angle) * sin, cos
 
 
+@keeps_kind
 @in_default_float_mode
 def spline_filter1d(
     input: AnyArray,
@@ -269,6 +276,7 @@ def spline_filter1d(
     return _filtered(input, output, [axis % rank] if order > 1 else [], max(order, 2), mode, device)
 
 
+@keeps_kind
 @in_default_float_mode
 def spline_filter(
     input: AnyArray,

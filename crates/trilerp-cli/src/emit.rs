@@ -14,9 +14,9 @@ pub struct Args {
     /// The GPU to print for, as in sm_90 or gfx942
     #[arg(long)]
     arch: Option<String>,
-    /// Print this function as a C++ header, which builds for CUDA, HIP, OptiX and the CPU alike
+    /// Print this function as a C++ header, which builds for CUDA, HIP, OptiX and the CPU alike. It may be repeated
     #[arg(long, value_name = "NAME", conflicts_with_all = ["entry", "json"])]
-    function: Option<String>,
+    function: Vec<String>,
     /// Reach textures as plain memory, with no texture object or image
     #[arg(long)]
     plain_memory: bool,
@@ -40,11 +40,26 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut emit = match (&args.function, args.target.unwrap_or(Language::Cuda)) {
-        (Some(name), Language::Cuda | Language::Hip) => Emit::function(&args.kernel.sources()?, name)?,
-        (Some(_), _) => bail!(WrongUsage("--function prints C++, for the targets cuda and hip".into())),
-        (None, language) => args.kernel.load()?.emit(language),
+    let emits = match (&args.function[..], args.target.unwrap_or(Language::Cuda)) {
+        ([], language) => vec![args.kernel.load()?.emit(language)],
+        (names, Language::Cuda | Language::Hip) => {
+            let sources = args.kernel.sources()?;
+            names.iter().map(|name| Emit::function(&sources, name)).collect::<Result<_, _>>()?
+        }
+        _ => bail!(WrongUsage("--function prints C++, for the targets cuda and hip".into())),
     };
+    // A setting goes to each function that has its name. If none has, all get it, and the first says so.
+    let names = args.kernel.samplers.iter().map(|sampler| &*sampler.name);
+    let names = names.chain(args.kernel.formats.iter().map(|format| &*format.name));
+    let known = Vec::from_iter(names.filter(|name| emits.iter().any(|emit| emit.has_binding(name))));
+    let texts = emits.into_iter().map(|emit| {
+        let skipped = Vec::from_iter(known.iter().copied().filter(|name| !emit.has_binding(name)));
+        print(args, emit, &skipped)
+    });
+    console::print(texts.collect::<Result<Vec<_>>>()?.join("\n").trim_end())
+}
+
+fn print(args: &Args, mut emit: Emit, skipped: &[&str]) -> Result<String> {
     if let Some(name) = &args.arch {
         emit = emit.architecture(name);
     }
@@ -54,10 +69,10 @@ pub fn run(args: &Args) -> Result<()> {
     if args.kernel.fast_math {
         emit = emit.fast_math();
     }
-    for sampler in &args.kernel.samplers {
+    for sampler in args.kernel.samplers.iter().filter(|sampler| !skipped.contains(&&*sampler.name)) {
         emit = emit.sampler(&sampler.name, sampler.value);
     }
-    for format in &args.kernel.formats {
+    for format in args.kernel.formats.iter().filter(|format| !skipped.contains(&&*format.name)) {
         emit = emit.format(&format.name, format.value);
     }
     let [seeds, gradients, tangents] = [&args.seeds, &args.gradients, &args.tangents]
@@ -75,5 +90,5 @@ pub fn run(args: &Args) -> Result<()> {
         None if args.json => emit.describe(),
         None => emit.finish(),
     };
-    console::print(text?.trim_end())
+    Ok(text?)
 }

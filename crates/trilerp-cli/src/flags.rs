@@ -68,7 +68,7 @@ impl ExplainFlag {
 /// A kernel, and the choices for which it is compiled.
 #[derive(clap::Args)]
 pub struct KernelFlags {
-    /// The WGSL file
+    /// The WGSL or WESL file
     kernel: PathBuf,
     /// The entry point, if the file has several
     #[arg(long, value_name = "NAME")]
@@ -76,6 +76,15 @@ pub struct KernelFlags {
     /// Another WGSL file, whose declarations the kernel sees
     #[arg(long = "include", value_name = "FILE")]
     includes: Vec<PathBuf>,
+    /// Set a flag for WESL's @if
+    #[arg(long = "flag", value_name = "NAME")]
+    flags: Vec<String>,
+    /// The folder of a package that WESL imports from
+    #[arg(long = "package", value_name = "NAME=FOLDER")]
+    packages: Vec<Named<PathBuf>>,
+    /// The file of one module that WESL imports, as in constants=sizes.wgsl
+    #[arg(long = "module", value_name = "PATH=FILE")]
+    modules: Vec<Named<PathBuf>>,
     /// A sampler's settings, as in smp=bspline,repeat,fast [default: linear,clamp,exact]
     #[arg(long = "sampler", value_name = "NAME=WORDS")]
     pub samplers: Vec<Named<Sampler>>,
@@ -91,14 +100,30 @@ pub struct KernelFlags {
 }
 
 impl KernelFlags {
-    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.kernel].into_iter().chain(&self.includes)
+    /// Those that it names, and those that they import now.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let modules = self.modules.iter().map(|module| &module.value);
+        let named = [&self.kernel].into_iter().chain(&self.includes).chain(modules).cloned();
+        named.chain(self.sources().into_iter().flat_map(|sources| Source::link(&sources).1.files)).collect()
     }
 
     pub fn sources(&self) -> Result<Vec<Source>> {
         check_distinct("--sampler", &self.samplers)?;
         check_distinct("--format", &self.formats)?;
-        Ok(self.paths().map(Source::from_file).collect::<Result<_, _>>()?)
+        check_distinct("--package", &self.packages)?;
+        check_distinct("--module", &self.modules)?;
+        let mut first =
+            self.flags.iter().fold(Source::from_file(&self.kernel)?, |source, flag| source.flag(flag, true));
+        for Named { name, value } in &self.packages {
+            first = first.package(name, value);
+        }
+        for Named { name, value } in &self.modules {
+            first = first.module(name, Source::from_file(value)?);
+        }
+        Ok([Ok(first)]
+            .into_iter()
+            .chain(self.includes.iter().map(Source::from_file))
+            .collect::<Result<_, _>>()?)
     }
 
     pub fn load(&self) -> Result<Kernel> {

@@ -37,6 +37,14 @@ pub enum Fault {
     NanCoordinate,
     /// An invocation's loops went past the budget.
     Loop,
+    /// A NaN or an infinity is stored in a buffer or a texture. It is looked for on request.
+    NonFinite,
+    /// A shuffle reads a lane that is inactive or does not exist. It is looked for on request.
+    InactiveLane,
+    /// An invocation waits for another to change an atomic. It is looked for on request.
+    Wait,
+    /// A browser would refuse the kernel. It is looked for on request.
+    NotWebGpu,
 }
 
 /// A place in a kernel's source.
@@ -106,6 +114,14 @@ impl Error {
     #[must_use]
     pub fn about(mut self, subject: impl fmt::Display) -> Self {
         self.0.message = format!("{subject}: {}", self.0.message);
+        self
+    }
+
+    /// Puts `text` after the message.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn followed_by(mut self, text: &str) -> Self {
+        self.0.message += text;
         self
     }
 

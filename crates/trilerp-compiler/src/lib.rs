@@ -26,9 +26,10 @@ mod specialization;
 mod target;
 mod transform;
 pub mod vector;
+mod webgpu;
 
 pub use error::{Error, ErrorKind, Fault, Location, Result, suggestion};
-pub use front::{Builtins, Entry, Module};
+pub use front::{Builtins, Entry, Imports, Module};
 pub use interface::{
     Access, Address, Binding, BindingKind, Compare, Component, Filter, Format, Pair, Parameter, Precision,
     Reading, SampleType, Sampler, SamplerState, Signature, TextureType, derivative, log,

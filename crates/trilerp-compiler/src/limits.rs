@@ -5,7 +5,7 @@ use crate::{Error, Result};
 pub(crate) const MAX_SOURCE_BYTES: usize = 4 << 20;
 pub(crate) const MAX_INLINED_NESTING: usize = 1000;
 const MAX_INSTRUCTIONS: usize = 2_000_000;
-const MAX_PRIVATE_BYTES: u64 = 64 << 10;
+const MAX_PRIVATE_BYTES: u64 = 256 << 10;
 pub(crate) const MAX_INVOCATIONS: u64 = 1024;
 const STACK_BYTES: usize = 512 << 20;
 
@@ -20,7 +20,7 @@ pub(crate) fn check_private_bytes(bytes: u64) -> Result<()> {
     match bytes <= MAX_PRIVATE_BYTES {
         true => Ok(()),
         false => Err(Error::invalid(format!(
-            "an invocation needs {bytes} bytes of private memory, past the limit of 64 KiB"
+            "an invocation needs {bytes} bytes of private memory, past the limit of 256 KiB"
         ))),
     }
 }

@@ -22,6 +22,7 @@ const LAYERS: &[&str] = &[
     "legalize",
     "back",
     "pipeline",
+    "webgpu",
 ];
 
 fn rust_files(path: PathBuf) -> Vec<PathBuf> {

@@ -1,5 +1,7 @@
 //! What the `checked` device looks for, and the words of its findings.
 
+use std::collections::HashMap;
+
 use half::f16;
 use trilerp_compiler::ir::{Check, Scalar, Span, Stored};
 use trilerp_compiler::{Error, ErrorKind, Fault, Program};
@@ -10,6 +12,9 @@ use crate::lanes::is_wide;
 use crate::machine::Machine;
 use crate::mask::Mask;
 use crate::races::{Access, Races, Sharing};
+
+/// An invocation that reads one value from an atomic so many times running, at one line, is taken to wait.
+const POLLS_OF_A_WAIT: u32 = 1000;
 
 /// What to look for.
 #[derive(Clone, Debug)]
@@ -24,6 +29,8 @@ struct OpenLoop {
     depth: u16,
     span: Span,
     iterations: u64,
+    /// The number of calls that lead to it.
+    calls: usize,
 }
 
 pub struct Checker<'a> {
@@ -34,6 +41,9 @@ pub struct Checker<'a> {
     iterations: Vec<u64>,
     /// The outermost first.
     loops: Vec<OpenLoop>,
+    calls: Vec<Span>,
+    /// For each place in the source and each lane, the atomic and the value that it read last, and how many times.
+    polls: HashMap<(u32, usize), (Vec<u32>, u32)>,
     pub finding: Option<Error>,
 }
 
@@ -62,6 +72,8 @@ impl<'a> Checker<'a> {
             races: Races::default(),
             iterations,
             loops: Vec::new(),
+            calls: Vec::new(),
+            polls: HashMap::new(),
             finding: None,
         }
     }
@@ -71,6 +83,8 @@ impl<'a> Checker<'a> {
         self.races.start_block(block);
         self.iterations.fill(0);
         self.loops.clear();
+        self.calls.clear();
+        self.polls.clear();
     }
 
     fn allows(&self, fault: Fault) -> bool {
@@ -90,7 +104,10 @@ impl<'a> Checker<'a> {
         if self.allows(fault) {
             return Some(());
         }
-        self.finding = Some(self.program.error_at(ErrorKind::Found(fault), message, labels));
+        let places = self.calls.iter().rev().filter_map(|&call| self.program.location_of(call));
+        let stack = places.map(|at| format!("\ncalled from {}:{}:{}", at.file, at.line, at.column));
+        let finding = self.program.error_at(ErrorKind::Found(fault), message, labels);
+        self.finding = Some(finding.followed_by(&String::from_iter(stack)));
         None
     }
 
@@ -108,7 +125,17 @@ impl<'a> Checker<'a> {
             "a loop goes past the budget of {} iterations; `checked:budget=N` sets another",
             self.checks.budget
         );
-        self.report(Fault::Loop, &message, &[(longest.span, label)])
+        let span = longest.span;
+        self.calls.truncate(longest.calls);
+        self.report(Fault::Loop, &message, &[(span, label)])
+    }
+
+    /// Whether the lane has now `read` the same so often that it waits.
+    fn is_waiting(&mut self, span: Span, lane: usize, read: Vec<u32>) -> bool {
+        let (last, count) = self.polls.entry((span.start, lane)).or_default();
+        *count = if *last == read { *count + 1 } else { 1 };
+        *last = read;
+        *count >= POLLS_OF_A_WAIT
     }
 
     fn race(&mut self, sharing: Sharing, accesses: [(Access, String); 2]) -> Option<()> {
@@ -142,10 +169,51 @@ impl Machine<'_> {
             Check::Loop(_) | Check::Iteration(_) if checker.allows(Fault::Loop) => return Some(()),
             Check::Loop(depth) => {
                 checker.loops.retain(|open| open.depth < depth);
-                checker.loops.push(OpenLoop { depth, span: step.span, iterations: 0 });
+                checker.loops.push(OpenLoop {
+                    depth,
+                    span: step.span,
+                    iterations: 0,
+                    calls: checker.calls.len(),
+                });
                 return Some(());
             }
             Check::Iteration(depth) => return checker.iterate(depth, &lanes),
+            Check::Call => {
+                checker.calls.push(step.span);
+                return Some(());
+            }
+            Check::Return => {
+                checker.calls.pop();
+                return Some(());
+            }
+            Check::Poll if checker.allows(Fault::Wait) => return Some(()),
+            Check::Poll => {
+                let mut waiting = None;
+                lanes.for_each(|lane| {
+                    let read = details.iter().map(|&register| self.registers[register].lanes::<u32>()[lane]);
+                    waiting = waiting.or(checker.is_waiting(step.span, lane, read.collect()).then_some(lane));
+                });
+                let Some(lane) = waiting else { return Some(()) };
+                let value = self.registers[details[0]].lanes::<u32>()[lane];
+                let label = format!(
+                    "{} has read {value} here {POLLS_OF_A_WAIT} times",
+                    checker.name(checker.block, lane)
+                );
+                let message = "an invocation waits for another, which no device promises to run meanwhile";
+                return checker.report(Fault::Wait, message, &[(step.span, label)]);
+            }
+            Check::Stored => {
+                let value = |&register: &usize| f64::from_bits(self.registers[register].get(true, lane));
+                let value = details.iter().map(value).find(|value| !value.is_finite()).unwrap_or_default();
+                (Fault::NonFinite, format!("{value} is stored"), String::new())
+            }
+            Check::Lane => {
+                let message = format!(
+                    "a shuffle reads lane {}, which is inactive or does not exist",
+                    word(&details[0]) as i32
+                );
+                (Fault::InactiveLane, message, String::new())
+            }
             Check::Barrier | Check::SubgroupBarrier => {
                 checker.races.pass_barrier();
                 let Some(absent) = self.all.without(&lanes).lowest().filter(|_| check == Check::Barrier)

@@ -8,7 +8,7 @@ use dlpark::ffi::{
     DLDataType, DLDataTypeCode, DLDevice, DLDeviceType, DLManagedTensor, DLManagedTensorVersioned,
     DLPACK_FLAG_BITMASK_IS_COPIED, DLPACK_FLAG_BITMASK_READ_ONLY, DLPACK_MAJOR_VERSION, DLTensor,
 };
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyBufferError, PyTypeError};
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
@@ -172,6 +172,7 @@ pub fn import(capsule: &Bound<'_, PyCapsule>) -> Result<Tensor> {
 struct Export {
     managed: DLManagedTensor,
     _shape: Vec<i64>,
+    _strides: Vec<i64>,
     _buffer: Buffer<u8>,
 }
 
@@ -189,7 +190,7 @@ unsafe extern "C" fn delete_unless_used(capsule: *mut ffi::PyObject) {
     }
 }
 
-/// A packed tensor of ours on a CUDA device, in the form that every consumer takes.
+/// A tensor of ours on a CUDA device, in the form that every consumer takes.
 pub fn export<'py>(
     py: Python<'py>,
     tensor: &Tensor,
@@ -202,18 +203,32 @@ pub fn export<'py>(
         (_, true) => (DLDataTypeCode::BOOL, 1),
         _ => (code_of(tensor.ty), 1),
     };
+    let in_parts = &tensor.strides[tensor.is_complex.into()..];
+    // PyTorch aborts on a negative stride.
+    if in_parts.iter().any(|&stride| stride < 0 || stride % parts as isize != 0) {
+        return Err(
+            PyBufferError::new_err("an array that is reversed cannot be shared: use its copy()").into()
+        );
+    }
+    let mut strides = Vec::from_iter(in_parts.iter().map(|&stride| stride as i64 / parts as i64));
     let dl_tensor = DLTensor {
-        data: with_exposed_provenance_mut(buffer.cuda_address()? as usize),
+        data: with_exposed_provenance_mut(
+            buffer.cuda_address()? as usize + tensor.offset as usize * tensor.ty.bytes(),
+        ),
         device: DLDevice { device_type: DLDeviceType::CUDA, device_id },
         ndim: shape.len() as i32,
         dtype: DLDataType { code, bits: (8 * parts * tensor.ty.bytes()) as u8, lanes: 1 },
         shape: shape.as_mut_ptr(),
-        strides: null_mut(),
+        strides: strides.as_mut_ptr(),
         byte_offset: 0,
     };
     let managed = DLManagedTensor { dl_tensor, manager_ctx: null_mut(), deleter: Some(delete) };
-    let pointer =
-        NonNull::from(Box::leak(Box::new(Export { managed, _shape: shape, _buffer: buffer.clone() })));
+    let pointer = NonNull::from(Box::leak(Box::new(Export {
+        managed,
+        _shape: shape,
+        _strides: strides,
+        _buffer: buffer.clone(),
+    })));
     // SAFETY: the pointer is valid until one of the two deleters runs.
     Ok(unsafe {
         PyCapsule::new_with_pointer_and_destructor(py, pointer.cast(), LEGACY[0], Some(delete_unless_used))

@@ -1,24 +1,26 @@
 //! Kernels, samplers, and launches.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use trilerp::ops::DataType;
 use trilerp::{
-    Access, BindingKind, DefaultFloatMode, Element, Format, LaunchBuilder, Number, Reading, SampleType, Size,
-    Source, Texture, TextureType, View,
+    Access, BindingKind, DefaultFloatMode, Element, LaunchBuilder, Number, SampleType, Size, Source,
 };
 
 use crate::derivative::Request;
 use crate::device::Device;
 use crate::error::{Result, invalid};
 use crate::grid::Grid;
-use crate::tensor::{Dense, Tensor, reversed};
+use crate::tensor::{Dense, Tensor};
+use crate::texture::{Layout, Table, Texture};
+use crate::types::Type;
 
 #[pyclass(frozen, from_py_object, module = "trilerp._native")]
 #[derive(Clone)]
-pub struct Sampler(trilerp::Sampler);
+pub struct Sampler(pub trilerp::Sampler);
 
 #[pymethods]
 impl Sampler {
@@ -54,15 +56,55 @@ enum Argument {
     Sampler(Sampler),
     Buffer(Tensor),
     Grid(Py<Grid>),
+    DeviceTexture(Texture),
+    Table(Table),
     /// With how its integers read, and the axis of its channels.
     Texture(Tensor, Option<String>, Option<usize>),
     Numbers(Vec<Setting>),
+}
+
+#[derive(FromPyObject)]
+enum GridSize {
+    /// Three counts of workgroups.
+    Indirect(Tensor),
+    Invocations(Vec<usize>),
+}
+
+/// The name and the text of each module, by its path.
+type Modules = BTreeMap<String, (String, String)>;
+
+/// Where WESL's imports are found.
+#[derive(FromPyObject)]
+struct Imports {
+    flags: BTreeMap<String, bool>,
+    packages: Option<BTreeMap<String, PathBuf>>,
+    modules: Modules,
+    file: Option<PathBuf>,
+    root: Option<String>,
+}
+
+impl Imports {
+    fn add_to(self, source: Source) -> Source {
+        let source = self.flags.into_iter().fold(source, |source, (name, value)| source.flag(name, value));
+        let source = self
+            .packages
+            .into_iter()
+            .flatten()
+            .fold(source, |source, (name, folder)| source.package(name, folder));
+        let add = |source: Source, (path, (name, text))| source.module(path, Source::new(name, text));
+        self.modules.into_iter().fold(source, add).located(self.file, self.root)
+    }
 }
 
 #[pyclass(frozen, module = "trilerp._native")]
 pub struct Kernel(pub trilerp::Kernel, HashMap<String, BindingKind>);
 
 impl Kernel {
+    fn of(kernel: trilerp::Kernel) -> Self {
+        let kinds = kernel.bindings().into_iter().map(|binding| (binding.name, binding.kind)).collect();
+        Self(kernel, kinds)
+    }
+
     pub fn kind_of(&self, name: &str) -> Option<&BindingKind> {
         self.1.get(name)
     }
@@ -70,29 +112,56 @@ impl Kernel {
 
 #[pymethods]
 impl Kernel {
-    #[new]
-    fn new(py: Python<'_>, sources: Vec<(String, String)>, entry: Option<&str>) -> Result<Self> {
-        let sources = Vec::from_iter(sources.into_iter().map(|(name, text)| Source::new(name, text)));
-        let kernel = py.detach(|| trilerp::Kernel::from_sources(&sources, entry))?;
-        let kinds = kernel.bindings().into_iter().map(|binding| (binding.name, binding.kind)).collect();
-        Ok(Self(kernel, kinds))
+    /// It, the path of the module that its sources are, and what they imported.
+    #[staticmethod]
+    fn parse(
+        py: Python<'_>,
+        sources: Vec<(String, String)>,
+        entry: Option<&str>,
+        imports: Imports,
+    ) -> Result<(Self, String, Modules)> {
+        let mut sources = sources.into_iter().map(|(name, text)| Source::new(name, text));
+        let first = sources.next().map(|first| imports.add_to(first));
+        let sources = Vec::from_iter(first.into_iter().chain(sources));
+        let (kernel, imported) = py.detach(|| trilerp::Kernel::linked(&sources, entry))?;
+        Ok((Self::of(kernel), imported.root, imported.modules))
+    }
+
+    fn with_entry(&self, py: Python<'_>, entry: &str) -> Result<Self> {
+        Ok(Self::of(py.detach(|| self.0.with_entry(entry))?))
+    }
+
+    fn entries(&self) -> Vec<&str> {
+        self.0.entries()
+    }
+
+    fn workgroup_size(&self) -> (Option<u32>, Option<u32>, Option<u32>) {
+        self.0.workgroup_size().into()
+    }
+
+    fn type_named(&self, name: &str) -> Option<Type> {
+        self.0.type_named(name).map(Type)
     }
 
     fn entry(&self) -> &str {
         self.0.entry()
     }
 
-    /// Each with its kind, and whether the kernel writes it.
-    fn bindings(&self) -> Vec<(String, &'static str, bool)> {
-        let describe = |binding: trilerp::Binding| match binding.kind {
-            BindingKind::Storage { written, .. } => (binding.name, "buffer", written),
-            BindingKind::Texture(ty) => {
-                (binding.name, if ty.table { "table" } else { "texture" }, ty.access != Access::Read)
-            }
-            BindingKind::Sampler { .. } => (binding.name, "sampler", false),
-            _ => (binding.name, "value", false),
+    /// Each with its kind, its declaration, and whether it is required and written.
+    fn bindings(&self) -> Vec<(String, &'static str, String, bool, bool)> {
+        let describe = |(binding, declaration): (trilerp::Binding, String)| {
+            let (kind, is_written) = match binding.kind {
+                BindingKind::Storage { written, .. } => ("buffer", written),
+                BindingKind::Texture(ty) => {
+                    (if ty.table { "table" } else { "texture" }, ty.access != Access::Read)
+                }
+                BindingKind::Sampler { .. } => ("sampler", false),
+                BindingKind::Uniform => ("uniform", false),
+                _ => ("override", false),
+            };
+            (binding.name, kind, declaration, binding.required, is_written)
         };
-        self.0.bindings().into_iter().map(describe).collect()
+        self.0.bindings().into_iter().zip(self.0.declarations()).map(describe).collect()
     }
 
     /// Raises the error that lists the bindings, unless it has this one.
@@ -100,20 +169,25 @@ impl Kernel {
         self.0.binding(name).map(drop).map_err(|error| PyTypeError::new_err(error.to_string()))
     }
 
+    /// If it `is_timed`, it waits and gives its seconds.
+    #[allow(clippy::too_many_arguments)]
     fn launch(
         &self,
         py: Python<'_>,
         owner: &Device,
         waits: bool,
-        size: Vec<usize>,
+        size: GridSize,
         fast_math: bool,
         arguments: Vec<(String, Argument)>,
-    ) -> Result<()> {
-        owner.run(py, waits, |device| {
+        is_timed: bool,
+    ) -> Result<f64> {
+        let mut timed = None;
+        owner.run(py, waits || is_timed, |device| {
             let (launch, written) = self.bind(owner, device, &size, fast_math, &arguments)?;
-            launch.run()?;
+            timed = Some(if is_timed { launch.timed() } else { launch }.run()?).filter(|_| is_timed);
             written.iter().try_for_each(Dense::finish)
-        })
+        })?;
+        Ok(timed.map(|event| py.detach(|| event.elapsed())).transpose()?.unwrap_or_default().as_secs_f64())
     }
 
     /// The type of a derivative, the bytes of a buffer for each of its numbers, and a uniform's count of them.
@@ -129,7 +203,7 @@ impl Kernel {
         py: Python<'_>,
         owner: &Device,
         waits: bool,
-        size: Vec<usize>,
+        size: GridSize,
         fast_math: bool,
         arguments: Vec<(String, Argument)>,
         request: Request,
@@ -149,19 +223,29 @@ impl Kernel {
         &self,
         owner: &Device,
         device: &trilerp::Device,
-        size: &[usize],
+        size: &GridSize,
         fast_math: bool,
         arguments: &[(String, Argument)],
     ) -> Result<(LaunchBuilder, Vec<Dense>)> {
-        let (mut launch, mut written) = (device.launch(&self.0, Size::from_slice(size)?), Vec::new());
+        let mut launch = match size {
+            GridSize::Invocations(size) => device.launch(&self.0, Size::from_slice(size)?),
+            GridSize::Indirect(counts) => {
+                device.launch_indirect(&self.0, &counts.dense(device, 4)?.buffer.cast()?)
+            }
+        };
+        let mut written = Vec::new();
         for (name, argument) in arguments {
             let kind = self.0.binding(name).map(|binding| binding.kind);
             launch = match (argument, kind) {
                 (Argument::Sampler(sampler), _) => launch.bind(name, sampler.0),
                 (Argument::Grid(grid), _) => launch.bind(name, &grid.get().texture(owner)?),
+                (Argument::DeviceTexture(texture), _) => launch.bind(name, &texture.0),
+                (Argument::Table(table), _) => launch.bind(name, &table.0),
                 (Argument::Texture(tensor, reading, channel), Ok(BindingKind::Texture(ty))) => {
-                    let (buffer, offset) = tensor.span(device)?;
-                    let texture = texture(&buffer, offset, tensor, ty, reading.as_deref(), *channel);
+                    let reading =
+                        reading.as_deref().or((ty.sample_type != SampleType::Float).then_some("integer"));
+                    let layout = Layout { axes: ty.dimension.axes(), reading, channel_axis: *channel };
+                    let texture = layout.view(tensor, device)?;
                     launch.bind(name, &texture.map_err(|error| error.about(format_args!("`{name}`")))?)
                 }
                 (Argument::Buffer(tensor), Ok(BindingKind::Storage { element, written: is_written, .. })) => {
@@ -207,46 +291,4 @@ fn buffer(
         return invalid(format!("`{name}` is written, but it is broadcast, so its elements share memory"));
     }
     tensor.dense(device, 1 << (element.stride | element.offset | 16).trailing_zeros())
-}
-
-fn texture(
-    buffer: &trilerp::Buffer<u8>,
-    offset: usize,
-    tensor: &Tensor,
-    ty: TextureType,
-    reading: Option<&str>,
-    channel: Option<usize>,
-) -> trilerp::Result<Texture> {
-    let (axes, item, fail) =
-        (ty.dimension.axes(), tensor.ty.bytes(), |message: String| trilerp::Error::invalid(message));
-    let (mut shape, mut strides) = (
-        tensor.shape.clone(),
-        Vec::from_iter(tensor.strides.iter().map(|stride| stride.saturating_mul(item as isize))),
-    );
-    let channel =
-        if tensor.is_complex { Some(0) } else { channel.or((shape.len() == axes + 1).then_some(axes)) };
-    let (channels, channel_stride) = channel
-        .filter(|&axis| axis < shape.len())
-        .map_or((1, 0), |axis| (shape.remove(axis), strides.remove(axis)));
-    if shape.len() != axes || channels > 4 {
-        return Err(fail(format!(
-            "a texture of {axes} axes, and up to 4 channels on one more, cannot have the shape {:?}",
-            tensor.shape
-        )));
-    }
-    let component =
-        tensor.ty.component().ok_or_else(|| fail(format!("a texture cannot hold {}", tensor.ty)))?;
-    let reading = match reading {
-        Some("normalized") => Reading::Normalized,
-        Some("srgb") => Reading::Srgb,
-        Some("plain") => Reading::Plain,
-        Some(other) => {
-            return Err(fail(format!("integers read as `normalized`, `srgb` or `plain`, not `{other}`")));
-        }
-        None if ty.sample_type != SampleType::Float => Reading::Integer,
-        None if tensor.ty.is_float() || item > 2 || tensor.is_bool => Reading::Plain,
-        None => Reading::Normalized,
-    };
-    let view = View::new(Size::from_slice(&reversed(&shape))?, Format::new(component, channels, reading)?);
-    buffer.view(&view.offset(offset * item).strides(reversed(&strides)).channel_stride(channel_stride))
 }

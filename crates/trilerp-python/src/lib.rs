@@ -14,10 +14,13 @@ mod float_mode;
 mod grid;
 mod kernel;
 mod primitives;
+mod program;
 mod repeats;
 mod signals;
 mod signature;
 mod tensor;
+mod texture;
+mod types;
 mod warp;
 
 #[pyo3::pymodule]
@@ -29,10 +32,13 @@ mod _native {
         float_mode::{SavedFloatMode, reset_float_mode},
         grid::Grid,
         kernel::{Kernel, Sampler},
-        primitives::primitive,
+        primitives::{primitive, workgroups},
+        program::Program,
         repeats::Repeats,
         signature::Library,
         tensor::Tensor,
+        texture::{Table, Texture},
+        types::Type,
         warp::{Warp, spline_filter, spline_filter_adjoint},
     };
 

@@ -9,6 +9,22 @@ use crate::device::Device;
 use crate::error::Result;
 use crate::tensor::Tensor;
 
+/// Writes to `output` the three counts of the workgroups of this size that hold `count` invocations.
+#[pyfunction]
+pub fn workgroups(
+    py: Python<'_>,
+    device: &Device,
+    waits: bool,
+    count: Tensor,
+    size: u32,
+    output: Tensor,
+) -> Result<()> {
+    device.run(py, waits, |device| {
+        let found = primitives::workgroups(&count.dense(device, 4)?.buffer.cast()?, size)?;
+        Ok(output.dense(device, 4)?.buffer.copy_from(&found.cast()?)?)
+    })
+}
+
 /// Runs the primitive of this name. Its outputs are packed, and have the lengths and types that it needs.
 #[pyfunction]
 pub fn primitive(

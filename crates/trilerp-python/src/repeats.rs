@@ -170,6 +170,9 @@ impl Repeats {
         uniforms: &[(&str, &[u8])],
         long_way: impl FnOnce() -> PyResult<Bound<'py, PyAny>>,
     ) -> Result<Option<Bound<'py, PyAny>>> {
+        if trilerp::Program::is_being_recorded() {
+            return Ok(Some(long_way()?));
+        }
         let plan = |warp: &Option<WarpCall>| match matrix {
             Some(matrix) => warp
                 .as_ref()?

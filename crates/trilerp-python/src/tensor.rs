@@ -58,26 +58,46 @@ impl Tensor {
         dlpack::import(capsule)
     }
 
-    /// `part` names the type of a real number, or of half a complex one.
     #[staticmethod]
-    fn zeros(
-        py: Python<'_>,
-        device: &Device,
-        mut shape: Vec<usize>,
-        part: &str,
-        is_complex: bool,
-        is_bool: bool,
-    ) -> Result<Self> {
-        let (device, ty) = (device.get()?, data_type(part)?);
-        shape.extend(is_complex.then_some(2));
-        let (mut strides, bytes) = (
-            packed_strides(&shape),
-            shape.iter().fold(ty.bytes(), |bytes, &side| bytes.saturating_mul(side)),
-        );
-        shape.rotate_right(is_complex.into());
-        strides.rotate_right(is_complex.into());
+    fn zeros(py: Python<'_>, device: &Device, bytes: usize) -> Result<Self> {
+        let device = device.get()?;
         let memory = Memory::Owned(py.detach(|| device.zeros(bytes))?);
-        Ok(Self { memory, ty, shape, strides, offset: 0, is_writable: true, is_bool, is_complex })
+        let (ty, shape, strides) = (DataType::U8, vec![bytes], vec![1]);
+        Ok(Self {
+            memory,
+            ty,
+            shape,
+            strides,
+            offset: 0,
+            is_writable: true,
+            is_bool: false,
+            is_complex: false,
+        })
+    }
+
+    /// Other numbers in a device's own buffer. `part` names the type of a real number, or of half a complex one.
+    /// The strides and the offset are in bytes.
+    fn viewed(
+        &self,
+        part: &str,
+        kind: char,
+        mut shape: Vec<usize>,
+        mut strides: Vec<isize>,
+        offset: isize,
+    ) -> Result<Self> {
+        let (ty, is_complex) = (data_type(part)?, kind == 'c');
+        let item = ty.bytes() as isize;
+        if matches!(self.memory, Memory::Foreign(_))
+            || strides.iter().chain([&offset]).any(|at| at % item != 0)
+        {
+            return invalid(format!("these numbers of {ty} are not aligned"));
+        }
+        if is_complex {
+            shape.insert(0, 2);
+            strides.insert(0, item);
+        }
+        let (strides, offset) = (strides.iter().map(|stride| stride / item).collect(), offset / item);
+        Ok(Self { ty, shape, strides, offset, is_bool: kind == 'b', is_complex, ..self.clone() })
     }
 
     #[getter]
@@ -91,12 +111,27 @@ impl Tensor {
         Some((foreign.address, self.strides.clone()))
     }
 
-    /// Copies between packed tensors of one size, of which one lies on the host. `host` reaches that one,
-    /// which is no longer in use when this returns.
-    fn transfer(&self, py: Python<'_>, source: &Self, host: &Device) -> Result<()> {
-        host.run(py, true, |host| {
-            let (to, from) = (self.span(host)?.0, source.span(host)?.0);
-            Ok(to.copy_from(&from)?)
+    /// Copies a tensor of its shape and type, which may overlap it. `reach` is a device that reaches those that are lent.
+    fn transfer(&self, py: Python<'_>, source: &Self, reach: &Device, waits: bool) -> Result<()> {
+        reach.run(py, waits, |reach| {
+            let dense = |tensor: &Self| match &tensor.memory {
+                Memory::Owned(buffer) => tensor.dense(buffer.device(), 1),
+                Memory::Foreign(_) => tensor.dense(reach, 1),
+            };
+            let (from, to) = (dense(source)?, dense(self)?);
+            if !to.buffer.is_empty() {
+                to.buffer.copy_from(&from.buffer)?;
+            }
+            to.finish()
+        })
+    }
+
+    /// Replaces its bytes in C order, or with none, clears them.
+    fn write(&self, py: Python<'_>, owner: &Device, bytes: Option<&[u8]>) -> Result<()> {
+        owner.run(py, false, |device| {
+            let dense = self.dense(device, 1)?;
+            bytes.map_or_else(|| dense.buffer.clear(), |bytes| dense.buffer.write(bytes))?;
+            dense.finish()
         })
     }
 
@@ -187,15 +222,18 @@ impl Tensor {
 
     /// The bytes that it spans, and the number among them at which its first element lies.
     pub fn span(&self, device: &trilerp::Device) -> Result<(Buffer<u8>, usize)> {
-        let foreign = match &self.memory {
-            Memory::Owned(buffer) => return Ok((buffer.clone(), self.offset as usize)),
-            _ if self.shape.contains(&0) => return Ok((device.zeros(0)?, 0)),
-            Memory::Foreign(foreign) => foreign,
-        };
+        if self.shape.contains(&0) {
+            return Ok((device.zeros(0)?, 0));
+        }
         let Some(reach) = self.reach() else { return invalid("its strides reach past the end of memory") };
         let item = self.ty.bytes() as isize;
-        let buffer =
-            foreign.adopt(device, self.offset * item + reach.start, reach.len(), self.is_writable)?;
+        let start = self.offset * item + reach.start;
+        let buffer = match &self.memory {
+            Memory::Owned(buffer) => {
+                buffer.slice(start as usize..(start as usize).saturating_add(reach.len()))?
+            }
+            Memory::Foreign(foreign) => foreign.adopt(device, start, reach.len(), self.is_writable)?,
+        };
         Ok((buffer, (reach.start / item).unsigned_abs()))
     }
 
@@ -215,8 +253,10 @@ impl Tensor {
         plain.strides.rotate_left(self.is_complex.into());
         let mut axes = plain.shape.iter().zip(&plain.strides).zip(packed_strides(&plain.shape));
         let is_packed = axes.all(|((&side, &stride), packed)| side == 1 || stride == packed);
-        let is_aligned =
-            !matches!(&self.memory, Memory::Foreign(foreign) if !foreign.address.is_multiple_of(alignment));
+        let is_aligned = match &self.memory {
+            Memory::Owned(_) => (self.offset as u64 * ty.bytes() as u64).is_multiple_of(alignment),
+            Memory::Foreign(foreign) => foreign.address.is_multiple_of(alignment),
+        };
         if is_packed && is_aligned || self.shape.contains(&0) {
             return Ok(Dense { buffer: self.span(device)?.0, staged: None });
         }

@@ -7,6 +7,7 @@ use std::ops::{Bound, Range, RangeBounds};
 use std::sync::Arc;
 
 use crate::driver::{Shape, Site};
+use crate::launch::{fill, program};
 use crate::pool::Allocation;
 use crate::{Device, Error, ErrorKind, Pod, Result, Scalar, f16, recording};
 
@@ -32,15 +33,15 @@ impl Bytes {
     pub fn zeroed(device: &Device, len: u64) -> Result<Self> {
         recording::note_other_work();
         let bytes = Self::new(device, len)?;
-        if !bytes.allocation.is_zeroed {
-            bytes.clear()?;
+        if !bytes.allocation.is_zeroed || device.is_recording() {
+            device.initialize(|| bytes.clear())?;
         }
         Ok(bytes)
     }
 
     pub fn holding(device: &Device, data: &[u8]) -> Result<Self> {
         let bytes = Self::new(device, data.len() as u64)?;
-        bytes.write(data)?;
+        program::paused(|| bytes.write(data))?;
         Ok(bytes)
     }
 
@@ -56,15 +57,29 @@ impl Bytes {
     }
 
     pub fn write(&self, data: &[u8]) -> Result<()> {
+        if self.device.is_recording() {
+            return self.copy_from(&Self::holding(&self.device, data)?);
+        }
         self.transfer(true, |site, extent| self.device.transfers().upload(site, extent, data))
     }
 
     pub fn read(&self, data: &mut [u8]) -> Result<()> {
+        self.device.refuse_if_recording("a read")?;
         self.transfer(false, |site, extent| self.device.transfers().download(site, extent, data))
     }
 
     pub fn clear(&self) -> Result<()> {
-        self.transfer(true, |site, _| self.device.transfers().clear(site.base, self.len))
+        self.transfer(true, |site, _| match self.device.is_recording() {
+            true => self.record_copy(&self.part(0..0)),
+            false => self.device.transfers().clear(site.base, self.len),
+        })
+    }
+
+    /// With an empty source, it is a clear.
+    fn record_copy(&self, source: &Self) -> Result<()> {
+        let (to, from) = (self.clone(), source.clone());
+        let run = move || if from.len == 0 { to.clear() } else { to.copy_from(&from) };
+        fill::launch(source, self).unwrap_or_else(|| program::keep_transfer(&self.device, run))
     }
 
     pub fn copy_from(&self, source: &Self) -> Result<()> {
@@ -74,8 +89,9 @@ impl Bytes {
             staged.copy_from(source)?;
             return self.copy_from(&staged);
         }
-        self.transfer(true, |site, extent| {
-            self.device.transfers().copy(site, Site::packed(source.address, extent), extent)
+        self.transfer(true, |site, extent| match self.device.is_recording() {
+            true => self.record_copy(source),
+            false => self.device.transfers().copy(site, Site::packed(source.address, extent), extent),
         })
     }
 }
@@ -112,7 +128,9 @@ pub struct Buffer<T> {
 impl Device {
     /// A buffer that holds a copy of `data`.
     pub fn buffer<T: Pod>(&self, data: &[T]) -> Result<Buffer<T>> {
-        Buffer::new(Bytes::holding(self, bytemuck::cast_slice(data))?)
+        let bytes = Bytes::new(self, size_of_val(data) as u64)?;
+        self.initialize(|| bytes.write(bytemuck::cast_slice(data)))?;
+        Buffer::new(bytes)
     }
 
     /// The same, for a table that no launch writes.
@@ -204,6 +222,7 @@ impl<T: Pod> Buffer<T> {
         if self.device().check_owns(source.device()).is_ok() {
             return self.bytes.copy_from(&source.bytes);
         }
+        self.device().refuse_if_recording("a copy from another device")?;
         let (len, mut stage) = (self.bytes.len, Vec::new());
         (0..len).step_by(STAGE_BYTES as usize).map(|start| start..len.min(start + STAGE_BYTES)).try_for_each(
             |part| {

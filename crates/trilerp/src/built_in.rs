@@ -1,12 +1,19 @@
 //! The modules of trilerp's own kernels. Each is a fixed list of WGSL files, and overrides choose among its variants.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use trilerp_compiler::{Builtins, Module};
 
 use crate::ops::DataType;
 use crate::{DefaultFloatMode, Kernel, Result};
+
+/// Those of all the modules.
+static KERNELS: Mutex<Vec<Kernel>> = Mutex::new(Vec::new());
+
+pub(crate) fn has(kernel: &Kernel) -> bool {
+    KERNELS.lock().iter().any(|own| Arc::ptr_eq(&own.0, &kernel.0))
+}
 
 /// A module, which is parsed when it is first used.
 pub(crate) struct BuiltIn {
@@ -32,6 +39,7 @@ impl BuiltIn {
         let module = self.module.get_or_init(|| Module::parse(self.files, self.builtins)).clone()?;
         let kernel = Kernel(module.entry(Some(entry))?.into());
         kernels.push(kernel.clone());
+        KERNELS.lock().push(kernel.clone());
         Ok(kernel)
     }
 }
@@ -106,7 +114,7 @@ pub(crate) static PREFILTER: Engine = engine!("elementwise.wgsl", "spline.wgsl")
 pub(crate) static SAMPLE: Engine = engine!("sample.wgsl");
 
 pub(crate) static COPY_TEXELS: BuiltIn = module!(Standard, "texture/", ["copy.wgsl"]);
-pub(crate) static FILL: BuiltIn = module!(Standard, "launch/derivative/", ["fill.wgsl"]);
+pub(crate) static FILL: BuiltIn = module!(Standard, "launch/", ["fill.wgsl"]);
 pub(crate) static MIPMAPS: BuiltIn = module!(Standard, "texture/", ["mipmaps.wgsl"]);
 
 pub(crate) static SCAN_U32: BuiltIn =

@@ -1,52 +1,12 @@
 //! A parsed kernel, and what it binds.
 
 use std::fmt;
-use std::path::Path;
 use std::sync::Arc;
 
-use trilerp_compiler::{self as compiler, Builtins, Entry, Module, Type, TypeKind};
+use trilerp_compiler::{self as compiler, Entry, Type, TypeKind};
 
 use crate::ops::DataType;
-use crate::{Error, Result, TextureType};
-
-/// WGSL text, and the name by which errors refer to it.
-#[derive(Clone, Debug)]
-pub struct Source {
-    name: String,
-    text: String,
-}
-
-impl Source {
-    /// Text with a name.
-    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into() }
-    }
-
-    /// The text of a UTF-8 file, named by its path.
-    ///
-    /// ```no_run
-    /// let kernel = trilerp::Kernel::from_sources(&[trilerp::Source::from_file("blur.wgsl")?], None)?;
-    /// # Ok::<(), trilerp::Error>(())
-    /// ```
-    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        use std::io::Read;
-
-        let name = path.as_ref().display().to_string();
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|file| file.take(Module::MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|error| Error::invalid(format!("cannot read {name}: {error}")))?;
-        Module::check_size(bytes.len()).map_err(|error| error.about(&name))?;
-        let text = String::from_utf8(bytes)
-            .map_err(|error| Error::invalid(format!("{name} is not UTF-8 text, as WGSL must be: {error}")))?;
-        Ok(Self { name, text })
-    }
-
-    pub(crate) fn parse(sources: &[Self]) -> Result<Module> {
-        let named = Vec::from_iter(sources.iter().map(|source| (&*source.name, &*source.text)));
-        Module::parse(&named, Builtins::Standard)
-    }
-}
+use crate::{Error, Result, Source, TextureType};
 
 /// A WGSL compute shader, parsed and checked. It belongs to no device: each compiles it when first launched.
 ///
@@ -78,8 +38,7 @@ impl Kernel {
     /// Parses several sources as one module, in which each sees the others' declarations.
     /// `entry` names the entry point, and may be left out where there is only one.
     pub fn from_sources(sources: &[Source], entry: Option<&str>) -> Result<Self> {
-        let _float_mode = crate::DefaultFloatMode::enter();
-        Ok(Self(Arc::new(Source::parse(sources)?.entry(entry)?)))
+        Self::linked(sources, entry).map(|(kernel, _)| kernel)
     }
 
     /// Another entry point of the same sources.
@@ -91,6 +50,41 @@ impl Kernel {
     /// The name of its entry point.
     pub fn entry(&self) -> &str {
         self.0.name()
+    }
+
+    /// The names of all the compute entry points in its sources.
+    pub fn entries(&self) -> Vec<&str> {
+        self.0.module().entry_names()
+    }
+
+    /// The sides of a workgroup. One that an override gives is `None`.
+    pub fn workgroup_size(&self) -> [Option<u32>; 3] {
+        self.0.workgroup_size()
+    }
+
+    /// The type of a buffer or a uniform, or else the struct or the alias, of this name.
+    #[doc(hidden)]
+    pub fn type_named(&self, name: &str) -> Option<Arc<Type>> {
+        match self.0.bindings().iter().find(|binding| binding.name == name).map(|binding| &binding.kind) {
+            Some(compiler::BindingKind::Uniform(ty) | compiler::BindingKind::Storage { ty, .. }) => {
+                Some(ty.clone())
+            }
+            _ => self.0.module().type_named(name),
+        }
+    }
+
+    /// How each binding is declared.
+    #[doc(hidden)]
+    pub fn declarations(&self) -> Vec<String> {
+        self.0.bindings().iter().map(|binding| binding.kind.to_string()).collect()
+    }
+
+    /// As [`from_sources`](Self::from_sources), with what they imported.
+    #[doc(hidden)]
+    pub fn linked(sources: &[Source], entry: Option<&str>) -> Result<(Self, crate::Imported)> {
+        let _float_mode = crate::DefaultFloatMode::enter();
+        let (module, imported) = Source::link(sources);
+        Ok((Self(Arc::new(module?.entry(entry)?)), imported))
     }
 
     /// Everything that the sources declare for a launch to bind or set.
@@ -119,6 +113,25 @@ impl Kernel {
     pub(crate) fn misbound(&self, index: usize, problem: impl fmt::Display) -> Error {
         let compiler::Binding { name, kind, .. } = &self.0.bindings()[index];
         Error::invalid(format!("`{name}` ({kind}) {problem}. {}", self.list_bindings()))
+    }
+
+    /// An error for the bindings that the entry point uses and `is_missing` picks, if there are any.
+    pub(crate) fn check_none_missing(&self, is_missing: impl Fn(usize) -> bool) -> Result<()> {
+        let used =
+            Vec::from_iter(self.0.bindings().iter().enumerate().filter(|(_, binding)| binding.required));
+        let missing = used.iter().filter(|&&(index, _)| is_missing(index));
+        let missing =
+            Vec::from_iter(missing.map(|(_, binding)| format!("`{}` ({})", binding.name, binding.kind)));
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let verb = if missing.len() == 1 { "was" } else { "were" };
+        let used = Vec::from_iter(used.iter().map(|(_, binding)| format!("`{}`", binding.name))).join(", ");
+        Err(Error::invalid(format!(
+            "{} {verb} given nothing. `{}` uses {used}.",
+            missing.join(" and "),
+            self.entry()
+        )))
     }
 
     fn list_bindings(&self) -> String {

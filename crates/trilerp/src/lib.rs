@@ -30,7 +30,7 @@
 //!
 //! A [`Device`] makes [`Buffer`]s and [`Texture`]s, and runs [`Kernel`]s. Its work is asynchronous and in order,
 //! and a read waits for all that came before. Every handle is cheap to clone, `Send` and `Sync`, and may be
-//! dropped while a launch still uses it. For a frame loop, keep a prepared [`Launch`].
+//! dropped while a launch still uses it. For a frame loop, keep a prepared [`Launch`] or a [`Program`].
 
 #![deny(unsafe_code)]
 #![cfg_attr(
@@ -60,6 +60,7 @@ pub mod primitives;
 pub mod recording;
 mod scratch;
 mod size;
+mod source;
 mod table;
 #[doc(hidden)]
 pub mod testing;
@@ -72,10 +73,13 @@ pub use emit::{Emit, Language};
 pub use event::Event;
 pub use half::f16;
 pub use interop::Scope;
-pub use kernel::{Binding, BindingKind, Element, Kernel, Source};
-pub use launch::{Derivative, Explanation, Launch, LaunchBuilder, LaunchShape, Number, Resource, Value};
+pub use kernel::{Binding, BindingKind, Element, Kernel};
+pub use launch::{
+    Derivative, Explanation, Launch, LaunchBuilder, LaunchShape, Number, Program, Resource, Value,
+};
 pub use pool::MemoryUsage;
 pub use size::Size;
+pub use source::Source;
 pub use table::Table;
 pub use texture::{Texture, TextureOptions, View};
 use trilerp_compiler::ir::Scalar;
@@ -84,11 +88,13 @@ pub use trilerp_compiler::{
     Access, Address, Compare, Component, Dimension, Error, ErrorKind, Fault, Filter, Format, Location,
     Precision, Reading, Result, SampleType, Sampler, SamplerState, TextureType,
 };
+#[doc(hidden)]
+pub use trilerp_compiler::{Type, TypeKind};
 /// The version of wgpu whose handles trilerp shares.
 #[cfg(feature = "wgpu")]
 pub use wgpu;
 #[doc(hidden)]
-pub use {device::Needs, driver::DefaultFloatMode, launch::DerivativeLayout};
+pub use {device::Needs, driver::DefaultFloatMode, launch::DerivativeLayout, source::Imported};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]

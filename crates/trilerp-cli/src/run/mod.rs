@@ -125,10 +125,13 @@ pub fn run(args: &Args) -> Result<()> {
         .chain(&args.derivatives.seeds)
         .map(|input| &input.value)
         .filter(|input| !outputs.iter().any(|output| output.replaces(input)));
-    watch::forever(&Vec::from_iter(args.kernel.paths().chain(inputs)), || {
-        // A kernel may have lost the device.
-        run_once(args, &outputs, &mut devices).inspect_err(|_| devices = DeviceChoice::new(&args.device))
-    })
+    watch::forever(
+        || args.kernel.files().into_iter().chain(inputs.clone().cloned()).collect(),
+        || {
+            // A kernel may have lost the device.
+            run_once(args, &outputs, &mut devices).inspect_err(|_| devices = DeviceChoice::new(&args.device))
+        },
+    )
 }
 
 fn run_once(args: &Args, outputs: &[Output], devices: &mut DeviceChoice) -> Result<()> {

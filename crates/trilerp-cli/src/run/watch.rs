@@ -10,13 +10,17 @@ use crate::console;
 /// Polling sees a file that an editor replaces, and one on a network, where a watcher of its inode would not.
 const INTERVAL: Duration = Duration::from_millis(50);
 
-pub fn forever(files: &[&PathBuf], mut run: impl FnMut() -> Result<()>) -> ! {
-    let look = || {
-        Vec::from_iter(
-            files.iter().map(|file| file.metadata().ok().map(|facts| (facts.len(), facts.modified().ok()))),
-        )
-    };
+/// `files` is asked before each run, since a kernel's imports may change.
+pub fn forever(files: impl Fn() -> Vec<PathBuf>, mut run: impl FnMut() -> Result<()>) -> ! {
     loop {
+        let files = files();
+        let look = || {
+            Vec::from_iter(
+                files
+                    .iter()
+                    .map(|file| file.metadata().ok().map(|facts| (facts.len(), facts.modified().ok()))),
+            )
+        };
         let (seen, start) = (look(), Instant::now());
         match run() {
             Ok(()) => console::message(format_args!("done in {:.0?}", start.elapsed())),

@@ -4,7 +4,7 @@
 //! Every construct outside that one has diverged too. A jump to such a construct is *divergent*.
 
 use crate::ir::{
-    Control, Effect, Function, Id, Instruction, Label, Node, Op, Region, Space, Statement, Value,
+    Control, Effect, Function, Id, Instruction, Label, Node, Op, Region, Space, Span, Statement, Value,
 };
 
 /// What runs side by side.
@@ -12,6 +12,8 @@ use crate::ir::{
 pub(crate) enum Lanes {
     /// The threads of a block, which are not in lockstep.
     Threads,
+    /// The invocations of a workgroup, in the high IR.
+    Invocations,
     /// The invocations of one coarsened thread, in lockstep.
     Copies,
     /// Threads that lie side by side along this axis of a block, in lockstep.
@@ -35,7 +37,8 @@ pub(crate) struct Flow {
 pub(crate) struct Uniformity {
     pub varying: Vec<bool>,
     flows: Vec<Flow>,
-    pub has_divergent_barrier: bool,
+    /// A barrier that only some lanes reach.
+    pub divergent_barrier: Option<Span>,
     /// Whether only some lanes reach a subgroup operation.
     pub has_divergent_subgroup_op: bool,
 }
@@ -56,6 +59,8 @@ struct Analysis<'a> {
     lanes: Lanes,
     found: Uniformity,
     label_values: Vec<&'a [Value]>,
+    /// For [`Lanes::Invocations`], whether each private variable may differ.
+    varying_memories: Vec<bool>,
     changed: bool,
 }
 
@@ -74,8 +79,9 @@ pub(crate) fn analyze(function: &Function, lanes: Lanes) -> Uniformity {
     if let Lanes::Vector(_) = lanes {
         function.parameters.iter().for_each(|parameter| varying[parameter.index()] = true);
     }
-    let found = Uniformity { varying, flows, has_divergent_barrier: false, has_divergent_subgroup_op: false };
-    let mut analysis = Analysis { function, lanes, found, label_values, changed: true };
+    let found = Uniformity { varying, flows, divergent_barrier: None, has_divergent_subgroup_op: false };
+    let varying_memories = vec![false; function.memories.len()];
+    let mut analysis = Analysis { function, lanes, found, label_values, varying_memories, changed: true };
     while std::mem::take(&mut analysis.changed) {
         analysis.region(&function.body, Label::EXIT, 0, None);
     }
@@ -96,6 +102,7 @@ impl Analysis<'_> {
             | (Op::Id(Id::Thread(_)), Lanes::Threads) => true,
             // Only a call with no effect may be made once for all lanes.
             (op @ Op::Call(_), _) => op.effect(self.function) != Effect::None,
+            (Op::Id(id), Lanes::Invocations) => matches!(id, Id::Global(_) | Id::Local(_)),
             (Op::Id(Id::Thread(axis)), Lanes::Vector(along)) => axis == along,
             (Op::Id(Id::Lane(_)), Lanes::Vector(_) | Lanes::Threads) => true,
             (op, Lanes::Vector(_)) => {
@@ -107,11 +114,28 @@ impl Analysis<'_> {
             (Op::Any, _) | (_, Lanes::Copies) => false,
             // Another thread may write between two threads' reads.
             (op, Lanes::Threads) => op.effect(self.function) == Effect::Reads,
+            (op, Lanes::Invocations) => {
+                let private = self.private_memory(op);
+                private.map_or(op.effect(self.function) == Effect::Reads, |index| self.varying_memories[index])
+            }
         }
     }
 
+    fn private_memory(&self, op: Op) -> Option<usize> {
+        let index = self.function.memory_of(op)?.index();
+        (self.function.memories[index].space == Space::Private).then_some(index)
+    }
+
     fn instruction(&mut self, instruction: &Instruction, has_diverged: bool) {
-        self.found.has_divergent_barrier |= instruction.op == Op::Barrier && has_diverged;
+        if instruction.op == Op::Barrier && has_diverged {
+            self.found.divergent_barrier.get_or_insert(instruction.span);
+        }
+        if let (Op::Store(_), Lanes::Invocations) = (instruction.op, self.lanes)
+            && let Some(index) = self.private_memory(instruction.op)
+            && (has_diverged || instruction.operands.iter().any(|&value| self.found.varies(value)))
+        {
+            raise(&mut self.varying_memories[index], &mut self.changed);
+        }
         self.found.has_divergent_subgroup_op |=
             matches!(instruction.op, Op::Ballot | Op::Shuffle) && has_diverged;
         let inputs = match (instruction.op, self.lanes) {
@@ -120,7 +144,7 @@ impl Analysis<'_> {
                 Op::AnyLane | Op::EveryLane | Op::OfLane(_) | Op::LeastOfLanes | Op::Ballot,
                 Lanes::Vector(_),
             ) => &[],
-            (Op::Uniform, Lanes::Threads | Lanes::Copies) => &instruction.operands[1..],
+            (Op::Uniform, Lanes::Threads | Lanes::Invocations | Lanes::Copies) => &instruction.operands[1..],
             _ => &instruction.operands[..],
         };
         if self.is_source(instruction, has_diverged) || inputs.iter().any(|&value| self.found.varies(value)) {

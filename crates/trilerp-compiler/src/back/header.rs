@@ -132,11 +132,18 @@ pub fn header(
 ) -> Result<String> {
     let (name, mut declarations) = (format!("wgsl_{}", spelt(&signature.name)), String::new());
     let (mut parameters, mut passed, mut body) = (Vec::new(), vec!["arguments".to_owned()], String::new());
+    let mut changed = Vec::new();
     for parameter in &signature.parameters {
         parameters.push(match parameter {
             Parameter::Value(name, ty) => {
                 passed.extend(scalars(ty, &format!("p_{}", spelt(name))));
                 format!("const {}& p_{}", type_name(ty, &mut declarations), spelt(name))
+            }
+            Parameter::Reference(name, ty) => {
+                let parts = scalars(ty, &format!("p_{}", spelt(name)));
+                passed.extend(parts.iter().cloned());
+                changed.extend(parts);
+                format!("{}& p_{}", type_name(ty, &mut declarations), spelt(name))
             }
             &Parameter::Binding(index) => {
                 let kind = match bindings[index].kind {
@@ -158,7 +165,7 @@ pub fn header(
         _ = writeln!(body, "  arguments.at{} = {value};", slot.offset);
     }
     let returned = signature.result.as_ref().map_or("void".to_owned(), |ty| type_name(ty, &mut declarations));
-    passed.extend(signature.result.iter().flat_map(|ty| scalars(ty, "result")));
+    passed.extend(signature.result.iter().flat_map(|ty| scalars(ty, "result")).chain(changed));
     let call = format!("run({});", passed.join(", "));
     // Headers from other versions of trilerp may be included beside this one.
     let detail = format!("trilerp_detail_{}", env!("CARGO_PKG_VERSION").replace(['.', '-', '+'], "_"));

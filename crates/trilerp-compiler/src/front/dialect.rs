@@ -14,8 +14,12 @@ const EXTENSIONS: &[&str] = &["subgroups"];
 
 /// The same, after `requires`.
 const LANGUAGE_FEATURES: &[&str] = &[
+    "fragment_depth",
+    "linear_indexing",
     "subgroup_id",
     "subgroup_uniformity",
+    "swizzle_assignment",
+    "texture_formats_tier1",
     "uniform_buffer_standard_layout",
     "unrestricted_pointer_parameters",
 ];

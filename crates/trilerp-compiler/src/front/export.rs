@@ -5,7 +5,7 @@ use naga::{AddressSpace, Expression, Function, GlobalVariable, Handle, Span, Sta
 use super::{Interface, Parsed};
 use crate::{BindingKind, Error, ErrorKind, Parameter, Result, Signature};
 
-/// A function of the module, and for each parameter that is a texture or a sampler, the global that stands for it.
+/// A function of the module, and for each parameter that is a texture, a sampler or a buffer, the global that stands for it.
 pub(crate) struct Export {
     pub function: Handle<Function>,
     pub globals: Vec<Option<Handle<GlobalVariable>>>,
@@ -17,9 +17,12 @@ impl Export {
         let own =
             function.arguments.iter().zip(&self.globals).filter_map(|(argument, global)| match global {
                 Some(global) => interface.of_global[global.index()].map(Parameter::Binding),
-                None => {
-                    Some(Parameter::Value(argument.name.clone()?, parsed.types[argument.ty.index()].clone()?))
-                }
+                None => Some(match parsed.module.types[argument.ty].inner {
+                    TypeInner::Pointer { base, .. } => {
+                        Parameter::Reference(argument.name.clone()?, parsed.types[base.index()].clone()?)
+                    }
+                    _ => Parameter::Value(argument.name.clone()?, parsed.types[argument.ty.index()].clone()?),
+                }),
             });
         let own: Vec<_> = own.collect();
         let used =
@@ -63,26 +66,32 @@ pub(super) fn wrap(parsed: &Parsed, name: &str) -> Result<(Parsed, Export)> {
         for (_, hidden) in module.global_variables.iter_mut().filter(|(_, global)| global.name == *name) {
             hidden.name = name.as_ref().map(|name| format!("global_{name}"));
         }
-        let global = match module.types[*ty].inner {
+        let mut add_global = |space, ty| {
+            let (name, memory_decorations) = (name.clone(), Default::default());
+            let variable = GlobalVariable { name, space, binding: None, ty, init: None, memory_decorations };
+            module.global_variables.append(variable, span)
+        };
+        let (argument, global) = match parsed.module.types[*ty].inner {
             TypeInner::Image { .. } | TypeInner::Sampler { .. } => {
-                let (name, space, memory_decorations) =
-                    (name.clone(), AddressSpace::Handle, Default::default());
-                let variable =
-                    GlobalVariable { name, space, binding: None, ty: *ty, init: None, memory_decorations };
-                Some(module.global_variables.append(variable, span))
+                let global = add_global(AddressSpace::Handle, *ty);
+                (Expression::GlobalVariable(global), Some(global))
             }
-            _ if parsed.types[ty.index()].is_some() => None,
+            TypeInner::Pointer { base, space: AddressSpace::Function } => {
+                let local = naga::LocalVariable { name: None, ty: base, init: None };
+                (Expression::LocalVariable(caller.local_variables.append(local, span)), None)
+            }
+            TypeInner::Pointer { base, space } => {
+                let global = add_global(space, base);
+                (Expression::GlobalVariable(global), (space != AddressSpace::Private).then_some(global))
+            }
+            _ if parsed.types[ty.index()].is_some() => (Expression::ZeroValue(*ty), None),
             _ => {
                 return Err(refuse(
-                    "an exported function takes values, textures and samplers, and no pointers".into(),
+                    "an exported function takes values, pointers, textures and samplers".into(),
                 ));
             }
         };
-        arguments.push(
-            caller
-                .expressions
-                .append(global.map_or(Expression::ZeroValue(*ty), Expression::GlobalVariable), span),
-        );
+        arguments.push(caller.expressions.append(argument, span));
         globals.push(global);
     }
     let result =

@@ -17,6 +17,8 @@ mod tests;
 pub(crate) mod types;
 mod usage;
 mod validate;
+mod webgpu;
+mod wesl;
 mod wording;
 
 use std::sync::{Arc, Mutex};
@@ -24,9 +26,11 @@ use std::sync::{Arc, Mutex};
 pub(crate) use blocks::{inner_blocks, inner_blocks_mut};
 pub(crate) use export::Export;
 pub(crate) use reflect::Interface;
-pub(crate) use resolve::{SLOPES_OF_SAMPLE, WITH_GRADIENT};
+pub(crate) use resolve::{GLOBAL_INDEX, SLOPES_OF_SAMPLE, WITH_GRADIENT, WORKGROUP_INDEX};
 use source::Sources;
 use usage::Usage;
+
+pub use self::wesl::Imports;
 
 use crate::derivative::Derivative;
 use crate::{Binding, Error, ErrorKind, Pair, Result, Signature, Type, limits};
@@ -56,14 +60,19 @@ impl Parsed {
             Builtins::Standard => "",
             Builtins::Engine => include_str!("engine.wgsl"),
         };
-        let mut sources = Sources::join(dialect::IMPLIED_DIRECTIVES, sources, prelude);
+        Self::of_text(Sources::join(dialect::IMPLIED_DIRECTIVES, sources, prelude), builtins)
+    }
+
+    fn of_text(mut sources: Sources, builtins: Builtins) -> Result<Self> {
         if let Some((range, problem)) = scan::scan(&sources.text) {
             return Err(sources.error(ErrorKind::Invalid, problem, [(range, "")], Vec::new()));
         }
         dialect::respell(&mut sources.text);
         let module = match foreign::is_foreign(&sources.text) {
             true => foreign::parse(&sources.text),
-            false => syntax::parse(&sources.text).and_then(|tree| resolve::resolve(&tree)),
+            false => {
+                syntax::parse(&sources.text).and_then(|tree| resolve::resolve(&tree, &sources.shown_names))
+            }
         };
         let module = module.map_err(|diagnostic| {
             let labels = diagnostic.labels.iter().filter_map(|&(span, text)| Some((span.to_range()?, text)));
@@ -127,6 +136,18 @@ impl Module {
         limits::on_large_stack(|| Parsed::new(sources, builtins)).map(|parsed| Self(Arc::new(parsed)))
     }
 
+    /// The same, for a user's sources, which may be WESL.
+    pub fn link(sources: &[(&str, &str)], imports: &Imports) -> Result<Self> {
+        Self::check_size(sources.iter().map(|(_, text)| text.len()).sum())?;
+        if !sources.iter().any(|(_, text)| wesl::is_wesl(text)) {
+            return Self::parse(sources, Builtins::Standard);
+        }
+        let parse = || {
+            Parsed::of_text(wesl::link(dialect::IMPLIED_DIRECTIVES, sources, imports)?, Builtins::Standard)
+        };
+        limits::on_large_stack(parse).map(|parsed| Self(Arc::new(parsed)))
+    }
+
     pub(crate) fn parsed(&self) -> &Parsed {
         &self.0
     }
@@ -134,6 +155,19 @@ impl Module {
     /// The built-in functions that it may call.
     pub fn builtins(&self) -> Builtins {
         self.0.builtins
+    }
+
+    /// Those of its compute entry points.
+    pub fn entry_names(&self) -> Vec<&str> {
+        let entries =
+            self.0.module.entry_points.iter().filter(|entry| entry.stage == naga::ShaderStage::Compute);
+        entries.map(|entry| entry.name.as_str()).collect()
+    }
+
+    /// A struct or an alias.
+    pub fn type_named(&self, name: &str) -> Option<Arc<Type>> {
+        let (handle, _) = self.0.module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name))?;
+        self.0.types[handle.index()].clone()
     }
 
     /// The compute entry point of this name, or the only one.
@@ -201,6 +235,13 @@ impl Entry {
     /// Its name.
     pub fn name(&self) -> &str {
         &self.module.0.module.entry_points[self.index].name
+    }
+
+    /// A side that an override gives is `None`.
+    pub fn workgroup_size(&self) -> [Option<u32>; 3] {
+        let entry = &self.module.0.module.entry_points[self.index];
+        let overrides = entry.workgroup_size_overrides.unwrap_or_default();
+        [0, 1, 2].map(|axis| overrides[axis].is_none().then_some(entry.workgroup_size[axis]))
     }
 
     /// Everything in the module that a launch can bind or set.

@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-const MAX_NESTING: usize = 100;
+const MAX_NESTING: usize = 200;
+const MAX_TYPE_NESTING: usize = 100;
 const MAX_CHAIN: usize = 1000;
 /// The most links of all the chains that are open at once, one inside another.
 const MAX_OPEN_LINKS: usize = 10_000;
@@ -91,8 +92,11 @@ pub(super) fn scan(text: &str) -> Option<(Range<usize>, &'static str)> {
         }
         let open_links =
             || outer.iter().chain([&chains]).map(|open| open.operators + open.else_ifs).sum::<usize>();
-        let problem = if outer.len() > MAX_NESTING {
-            "this is past the limit of nesting 100 deep"
+        let problem = if token == "#" {
+            "WGSL has no `#import` or `#ifdef`. Write WESL: `import package::file::item;` imports from file.wesl, and \
+             `@if(flag)` before a declaration or a statement makes it conditional"
+        } else if outer.len() > MAX_NESTING {
+            "this is past the limit of nesting 200 deep"
         } else if chains.else_ifs > MAX_CHAIN {
             "this is past the limit of 1,000 links in a chain of `else if`"
         } else if chains.operators > MAX_CHAIN {
@@ -120,6 +124,6 @@ pub(super) fn deep_type(module: &naga::Module) -> Option<naga::Span> {
             _ => 0,
         };
         depths.push(depth);
-        (depth > MAX_NESTING).then(|| module.types.get_span(handle))
+        (depth > MAX_TYPE_NESTING).then(|| module.types.get_span(handle))
     })
 }

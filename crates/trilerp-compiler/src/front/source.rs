@@ -5,6 +5,7 @@ use std::ops::Range;
 use codespan_reporting::diagnostic::{Diagnostic, Label};
 use codespan_reporting::files::{Files, SimpleFiles};
 use codespan_reporting::term;
+use rustc_hash::FxHashMap;
 
 use super::scan;
 use crate::{Error, ErrorKind, Location};
@@ -19,11 +20,45 @@ pub(crate) struct Sources {
     files: SimpleFiles<String, String>,
     /// Runs of `text`, with the file and the offset there from which each came.
     pieces: Vec<(Range<usize>, usize, usize)>,
+    /// In place of those, for text that was linked.
+    origins: Vec<Origin>,
+    /// The names that users know, by those that linking gave.
+    pub shown_names: FxHashMap<String, String>,
+}
+
+/// Where a token starts in linked text, and where it came from.
+#[derive(Clone)]
+pub(super) struct Origin {
+    pub start: usize,
+    pub file: usize,
+    pub range: Range<usize>,
 }
 
 impl Sources {
+    /// With no text to parse yet.
+    pub(super) fn of_files<'a>(all: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        let mut files = SimpleFiles::new();
+        all.into_iter().for_each(|(name, text)| _ = files.add(name.to_owned(), text.to_owned()));
+        Self {
+            text: String::new(),
+            files,
+            pieces: Vec::new(),
+            origins: Vec::new(),
+            shown_names: FxHashMap::default(),
+        }
+    }
+
+    pub(super) fn linked(
+        self,
+        text: String,
+        origins: Vec<Origin>,
+        shown_names: FxHashMap<String, String>,
+    ) -> Self {
+        Self { text, origins, shown_names, ..self }
+    }
+
     pub fn join(directives: &str, sources: &[(&str, &str)], prelude: &str) -> Self {
-        let mut joined = Self { text: directives.to_owned(), files: SimpleFiles::new(), pieces: Vec::new() };
+        let mut joined = Self { text: directives.to_owned(), ..Self::of_files([]) };
         let mut bodies = Vec::new();
         for &(name, text) in sources {
             let text = text.strip_prefix('\u{feff}').unwrap_or(text);
@@ -48,6 +83,12 @@ impl Sources {
 
     /// The file and the range in it. A place past the last source is that source's end.
     fn find(&self, range: Range<usize>) -> Option<(usize, Range<usize>)> {
+        let token_before =
+            |at: usize| self.origins[..self.origins.partition_point(|token| token.start < at)].last();
+        if let Some(first) = token_before(range.start + 1) {
+            let last = token_before(range.end).filter(|last| last.file == first.file).unwrap_or(first);
+            return Some((first.file, first.range.start..last.range.end.max(first.range.end)));
+        }
         let (piece, file, offset) = self.pieces.iter().rfind(|(piece, ..)| piece.start <= range.start)?;
         let within = |at: usize| at.min(piece.end) - piece.start + offset;
         Some((*file, within(range.start)..within(range.end)))
@@ -61,8 +102,29 @@ impl Sources {
         labels: impl IntoIterator<Item = (Range<usize>, &'a str)>,
         notes: Vec<String>,
     ) -> Error {
-        let labels: Vec<_> =
-            labels.into_iter().filter_map(|(range, text)| Some((self.find(range)?, text))).collect();
+        let labels = labels.into_iter().filter_map(|(range, text)| Some((self.find(range)?, text)));
+        let shown = |part| self.shown_names.get(part).map_or(part, String::as_str);
+        self.render(kind, &Vec::from_iter(message.split('`').map(shown)).join("`"), labels.collect(), notes)
+    }
+
+    /// Whether any of the files, as it was given, has this word.
+    pub(super) fn has_word(&self, word: &str) -> bool {
+        let mut texts = (0..).map_while(|file| self.files.source(file).ok());
+        texts.any(|text| scan::tokens(text).any(|range| text[range] == *word))
+    }
+
+    /// An error with a caret in one of the files.
+    pub(super) fn error_in(&self, file: usize, range: Range<usize>, message: &str) -> Error {
+        self.render(ErrorKind::Invalid, message, vec![((file, range), "")], Vec::new())
+    }
+
+    fn render(
+        &self,
+        kind: ErrorKind,
+        message: &str,
+        labels: Vec<((usize, Range<usize>), &str)>,
+        notes: Vec<String>,
+    ) -> Error {
         let location = labels.first().and_then(|((file, range), _)| {
             let at = self.files.location(*file, range.start).ok()?;
             Some(Location {

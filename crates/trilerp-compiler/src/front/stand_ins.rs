@@ -113,8 +113,12 @@ fn variable_behind(module: &Module, parameter: Handle<Type>) -> Option<(AddressS
     match module.types[parameter].inner {
         TypeInner::Pointer {
             base,
-            space: space @ (AddressSpace::Storage { .. } | AddressSpace::Uniform | AddressSpace::WorkGroup),
-        } => Some((space, base)),
+            space:
+                space @ (AddressSpace::Storage { .. }
+                | AddressSpace::Uniform
+                | AddressSpace::WorkGroup
+                | AddressSpace::Immediate),
+        } => Some((if space == AddressSpace::Immediate { AddressSpace::Uniform } else { space }, base)),
         TypeInner::Image { class: ImageClass::Storage { .. }, .. } => Some((AddressSpace::Handle, parameter)),
         _ => None,
     }

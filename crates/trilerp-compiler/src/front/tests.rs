@@ -3,7 +3,9 @@ use naga::{Block, Expression, Literal, Span, Statement};
 use super::{Builtins, Module, dialect, inner_blocks_mut, resolve, syntax};
 
 fn ours(source: &str) -> Result<naga::Module, String> {
-    syntax::parse(source).and_then(|tree| resolve::resolve(&tree)).map_err(|diagnostic| diagnostic.message)
+    syntax::parse(source)
+        .and_then(|tree| resolve::resolve(&tree, &Default::default()))
+        .map_err(|diagnostic| diagnostic.message)
 }
 
 /// Two parsers may end a run of expressions at different places, so each expression gets an `Emit` of its own.
@@ -88,6 +90,45 @@ fn a_constant_transcendental_is_correctly_rounded_whatever_the_system() {
     }
 }
 
+/// The expected values follow from the definitions in WGSL's specification.
+#[test]
+fn every_built_in_is_a_constant_expression() {
+    for truth in [
+        "mix(vec2(1.0, 2), vec2(3.0, 6), 0.25).y == 3 && smoothstep(0.0, 2.0, 0.5) == 0.15625",
+        "ldexp(1.5, 3) == 12 && frexp(12.0).exp == 4 && frexp(vec2(12h)).fract.y == 0.75h && modf(-2.5).whole == -2",
+        "transpose(mat2x3f(1, 2, 3, 4, 5, 6))[2].x == 3 && determinant(mat3x3(2, 0, 1, 1, 3, 2, 1, 1, 4)) == 18",
+        "quantizeToF16(2049.0) == 2048 && bitcast<u32>(1f) == 0x3f800000 && bitcast<u32>(-2) == 0xfffffffe",
+        "bitcast<vec2h>(0x40003c00u).y == 2h && (1lu << 63u) >> 62u == 2lu && -8li >> 1u == -4li",
+        "pack4x8unorm(vec4(0, 0.5, 1, 2)) == 0xffff8000 && pack4x8snorm(vec4(-1, 0, 0.5, 1)) == 0x7f400081",
+        "pack2x16float(vec2(1, -2)) == 0xc0003c00 && pack4xI8Clamp(vec4(-200, 200, 1, -1)) == 0xff017f80",
+        "unpack4x8snorm(0x80u).x == -1 && unpack2x16unorm(0xffff0000u).y == 1 && unpack4xI8(0xfe00u).y == -2",
+        "3--2 == 5",
+    ] {
+        assert_eq!(constant("bool", truth), Ok(Literal::Bool(true)), "{truth}");
+    }
+}
+
+#[test]
+fn a_function_returns_on_every_path_that_can_be_taken() {
+    let parse = |body| {
+        Module::parse(&[("k.wgsl", &format!("fn f(x: bool) -> i32 {{ {body} }}"))], Builtins::Standard)
+    };
+    for body in [
+        "loop { if x { return 1; } }",
+        "if x { loop { switch 1 { default { break; } } return 1; } } else { return 2; }",
+    ] {
+        parse(body).unwrap();
+    }
+    for body in [
+        "",
+        "if x { return 1; }",
+        "loop { if x { break; } return 1; }",
+        "loop { continuing { break if x; } }",
+    ] {
+        assert!(parse(body).unwrap_err().to_string().contains("with no `return` of `i32`"), "{body}");
+    }
+}
+
 #[test]
 fn a_mistake_is_named_in_the_words_of_wgsl() {
     for (body, culprit, words) in [
@@ -95,7 +136,17 @@ fn a_mistake_is_named_in_the_words_of_wgsl() {
         ("var x = 1u; x = 1f;", "x = 1f", "expected `u32`, found `f32`"),
         ("var v = vec2f(); _ = v[9];", "v[9]", "index 9 is out of bounds"),
         ("var v = vec2f(); _ = v.xz;", "xz", "`vec2<f32>` has no member `xz`"),
-        ("var v = vec3f(); v.xy = vec2f();", "v.xy", "a swizzle cannot be assigned"),
+        ("var v = vec3f(); v.xx = vec2f();", "v.xx", "names a component twice"),
+        ("var v = vec3f(); let w = v; w.xy = vec2f();", "w.xy", "not a `var`"),
+        ("var v = vec3f(); _ = v * vec2f();", "v * vec2f", "`*` cannot take `vec3<f32>` and `vec2<f32>`"),
+        ("var v = vec3f(); _ = v[1.5];", "v[1.5]", "an index is an `i32` or a `u32`, not `f32`"),
+        (
+            "var v = 1f; _ = select(v, v, v);",
+            "select",
+            "a `bool` or a vector of them as its condition, not `f32`",
+        ),
+        ("const c = smoothstep(1.0, 1.0, 1.0);", "smoothstep", "no finite value"),
+        ("#import a::b", "#", "`import package::"),
         ("let x = 1; x = 2;", "x = 2", "not a `var`"),
         ("let x = 1; let x = 2;", "x = 2", "redefinition of `x`"),
         ("var x = 1; const y = x + 1;", "x + 1", "a constant expression is needed"),

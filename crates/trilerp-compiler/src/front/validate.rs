@@ -11,12 +11,17 @@ use crate::Result;
 
 /// Validates `module`, and says what its entry points use.
 pub(super) fn validate(module: &mut Module, sources: &Sources) -> Result<Usage> {
+    validate_with(module, sources, ValidationFlags::empty())
+}
+
+/// The same, by some of the waived rules too.
+pub(super) fn validate_with(module: &mut Module, sources: &Sources, kept: ValidationFlags) -> Result<Usage> {
     // Bindings go by name, a barrier that only some invocations reach has a meaning here,
     // and a uniform may be laid out like storage.
     let waived = ValidationFlags::BINDINGS
         | ValidationFlags::CONTROL_FLOW_UNIFORMITY
         | ValidationFlags::STRUCT_LAYOUTS;
-    let mut validator = Validator::new(ValidationFlags::all() - waived, Capabilities::all());
+    let mut validator = Validator::new((ValidationFlags::all() - waived) | kept, Capabilities::all());
     validator.subgroup_stages(ShaderStages::all()).subgroup_operations(SubgroupOperationSet::all());
     with_flat_workgroups(module, |module| {
         let stand_ins = StandIns::new(module);

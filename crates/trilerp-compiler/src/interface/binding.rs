@@ -112,6 +112,8 @@ pub struct Signature {
 pub enum Parameter {
     /// A value, with its name.
     Value(String, Arc<Type>),
+    /// A value that the function may change: what a pointer to `function` or `private` memory points to.
+    Reference(String, Arc<Type>),
     /// A texture, a sampler or a buffer, as the index of its binding.
     Binding(usize),
 }

@@ -197,6 +197,16 @@ pub enum Check {
     Texel,
     /// `(coordinates)`: one of these `f32` is a NaN.
     Coordinate,
+    /// `(values)`: one of these `f64`, which are being stored, is a NaN or an infinity.
+    Stored,
+    /// `(lane)`: a shuffle reads a lane that takes no part.
+    Lane,
+    /// `(value, indices)`: they have read this from an atomic.
+    Poll,
+    /// They call a function.
+    Call,
+    /// They are back from the last call.
+    Return,
     /// They wait for the workgroup.
     Barrier,
     /// They wait for their subgroup.

@@ -15,11 +15,11 @@ fn masked(function: &Function, uniformity: &Uniformity, scope: Scope) -> Functio
 /// Has all threads reach each barrier and subgroup operation together. `None` if they already do.
 pub(crate) fn mask_divergent_cooperation(function: &Function, target: &Target) -> Option<Function> {
     let uniformity = uniformity::analyze(function, Lanes::Threads);
-    let Uniformity { has_divergent_barrier, has_divergent_subgroup_op, .. } = uniformity;
+    let Uniformity { divergent_barrier, has_divergent_subgroup_op, .. } = uniformity;
     let scope = match target.execution {
         // Threads in lockstep have met any barrier, unless their subgroups come to be masked apart.
         Execution::Lockstep if !has_divergent_subgroup_op => return None,
-        _ if has_divergent_barrier => Scope::All,
+        _ if divergent_barrier.is_some() => Scope::All,
         // A vector is a subgroup, and is always predicated.
         Execution::Vectors(_) => return None,
         // An emulated subgroup operation has barriers.

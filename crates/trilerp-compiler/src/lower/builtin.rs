@@ -216,7 +216,7 @@ impl Lowerer<'_> {
     /// `frexp` and `modf`, which give a struct.
     fn split_float(&mut self, function: F, v: &[Values]) -> Result<Operand> {
         let parts = if function == F::Frexp {
-            // naga makes the exponent as wide as the float. That of an `f16` stays in 32 bits.
+            // naga makes the exponent as wide as the float.
             let integer = if self.b.ty(v[0][0]) == Scalar::F64 { Scalar::I64 } else { Scalar::I32 };
             let exponent = self.maths(Maths::FrexpExponent, v)?;
             [

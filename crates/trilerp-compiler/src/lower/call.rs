@@ -11,7 +11,9 @@ use rustc_hash::FxHashMap;
 use super::memory::{Pointer, PointerShape};
 use super::{Lowerer, Operand, Subject, Temporary};
 use crate::front::{SLOPES_OF_SAMPLE, WITH_GRADIENT};
-use crate::ir::{Builder, Call, Effect, Function, FunctionId, Id, MemoryId, Op, Scalar, Value, Values};
+use crate::ir::{
+    Builder, Call, Check, Effect, Function, FunctionId, Id, MemoryId, Op, Scalar, Value, Values,
+};
 use crate::{Builtins, Result, limits};
 
 /// What is known of an argument when its function is lowered.
@@ -114,7 +116,7 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    fn call(
+    pub(super) fn call(
         &mut self,
         handle: Handle<naga::Function>,
         arguments: Vec<Operand>,
@@ -131,9 +133,12 @@ impl Lowerer<'_> {
         };
         self.callees.known.insert(key, callee);
         self.check_nesting(1 + callee.nesting)?;
+        self.note(Check::Call);
         let returns = &self.callees.functions[callee.id.index()].returns;
         let call = Call { callee: callee.id, memories: passed.memories, effect: Effect::Writes };
-        Ok(self.b.call(call, &passed.values, returns))
+        let results = self.b.call(call, &passed.values, returns);
+        self.note(Check::Return);
+        Ok(results)
     }
 
     /// The caller's side of an argument.

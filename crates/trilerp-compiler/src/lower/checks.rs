@@ -45,6 +45,35 @@ impl Lowerer<'_> {
         self.check(Check::Texel, &faults, &[texel, size].concat());
     }
 
+    /// Values that go to a buffer or a texture where `guard` holds.
+    pub(super) fn check_stored(&mut self, guard: Value, values: &[Value]) {
+        if self.is_checked() && self.b.ty(values[0]).is_float() {
+            let wide = Vec::from_iter(values.iter().map(|&value| self.convert(value, Scalar::F64)));
+            let is_stored_non_finite = |&value: &Value| {
+                let difference = self.b.pure(Pure::Sub, &[value, value]);
+                let is_non_finite = self.b.pure(Pure::Ne, &[difference, difference]);
+                self.b.pure(Pure::And, &[guard, is_non_finite])
+            };
+            let faults = Vec::from_iter(wide.iter().map(is_stored_non_finite));
+            self.check(Check::Stored, &faults, &wide);
+        }
+    }
+
+    pub(super) fn check_lane(&mut self, is_there: Value, lane: Value) {
+        if self.is_checked() {
+            let fails = self.b.pure(Pure::Not, &[is_there]);
+            self.check(Check::Lane, &[fails], &[lane]);
+        }
+    }
+
+    /// Notes what an atomic held. `address` is the access's guard and indices.
+    pub(super) fn note_poll(&mut self, address: &[Value], value: Value) {
+        if self.is_checked() {
+            let low_word = self.words_of(value)[0];
+            self.check(Check::Poll, &address[..1], &[&[low_word], &address[1..]].concat());
+        }
+    }
+
     pub(super) fn check_coordinate(&mut self, point: &[Value]) {
         if self.is_checked() {
             let faults: Vec<_> = point.iter().map(|&axis| self.b.pure(Pure::Ne, &[axis, axis])).collect();

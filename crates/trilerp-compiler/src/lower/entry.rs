@@ -4,8 +4,8 @@ use naga::{AddressSpace, BuiltIn, Handle, TypeInner};
 
 use super::memory::Global;
 use super::{Evaluate, Lowered, Lowerer, MAX_SCALARS, Operand, Options, Subject, fault};
-use crate::front::{Entry, Export, Interface, inner_blocks};
-use crate::ir::{Function, Id, Op, Pure, Scalar, Space, Unit, Value, Values};
+use crate::front::{Entry, Export, GLOBAL_INDEX, Interface, WORKGROUP_INDEX, inner_blocks};
+use crate::ir::{Function, Id, Label, Op, Pure, Scalar, Space, Unit, Value, Values};
 use crate::{BindingKind, Bound, Result, limits};
 
 /// naga's expressions and statements that, at most, make one instruction.
@@ -71,28 +71,35 @@ fn inlined_nodes(module: &naga::Module, entry: &naga::Function) -> usize {
 }
 
 impl Lowerer<'_> {
-    /// The function itself, with a parameter for each scalar that it takes.
+    /// The function itself, with a parameter for each scalar that it takes. What its pointers then hold follows its result.
     fn exported(mut self, export: &Export) -> Result<Lowered> {
         let functions = &self.parsed.module.functions;
         let (function, span) = (&functions[export.function], functions.get_span(export.function));
         self.locate(span);
-        let mut arguments = Vec::new();
+        let (mut arguments, mut references) = (Vec::new(), Vec::new());
         for (argument, global) in function.arguments.iter().zip(&export.globals) {
-            arguments.push(match global {
-                Some(global) => self.named_global(*global).unwrap_or(Operand::Skipped),
-                None => {
-                    let scalars = self.exported_scalars(argument.ty)?;
-                    Operand::Data(
-                        self.ty(argument.ty)?,
-                        scalars.into_iter().map(|scalar| self.b.parameter(scalar)).collect(),
-                    )
+            arguments.push(match (global, &self.parsed.module.types[argument.ty].inner) {
+                (Some(global), _) => self.named_global(*global).unwrap_or(Operand::Skipped),
+                (None, &TypeInner::Pointer { base, .. }) => {
+                    let (value, ty) = (self.exported_value(base)?, self.ty(base)?);
+                    let number = self.add_global(Space::Private, ty)?;
+                    let pointer = self.global(number);
+                    self.store(&pointer, &value)?;
+                    references.push(pointer.clone());
+                    Operand::Pointer(pointer)
                 }
+                (None, _) => self.exported_value(argument.ty)?,
             });
         }
         if let Some(result) = &function.result {
             self.exported_scalars(result.ty)?;
         }
-        self.function_body(function, arguments, None)?;
+        let mut results = self.call(export.function, arguments, None)?;
+        for pointer in &references {
+            results.extend(self.view(pointer)?.values()?.iter().copied());
+        }
+        self.b.function.returns = results.iter().map(|&value| self.b.ty(value)).collect();
+        self.b.jump(Label::EXIT, &results);
         let unit = Unit { callees: self.callees.functions, kernel: self.b.finish() };
         let needs_launch = |op| matches!(op, Op::Id(_) | Op::Barrier | Op::Ballot | Op::Shuffle | Op::Active);
         let has_launch = |function: &Function| {
@@ -104,6 +111,11 @@ impl Lowerer<'_> {
             return Err(self.parsed.sources.error_at(crate::ErrorKind::Invalid, problem, span));
         }
         Ok(Lowered { unit, workgroup_size: None, messages: Vec::new() })
+    }
+
+    fn exported_value(&mut self, ty: Handle<naga::Type>) -> Result<Operand> {
+        let scalars = self.exported_scalars(ty)?;
+        Ok(Operand::Data(self.ty(ty)?, scalars.into_iter().map(|scalar| self.b.parameter(scalar)).collect()))
     }
 
     fn exported_scalars(&mut self, ty: Handle<naga::Type>) -> Result<Vec<Scalar>> {
@@ -175,7 +187,9 @@ impl Lowerer<'_> {
         let Some(naga::Binding::BuiltIn(builtin)) = binding else {
             return Err(self.invalid("each input of a compute entry point needs a `@builtin` attribute"));
         };
-        let values = match builtin {
+        let values = match *builtin {
+            GLOBAL_INDEX => self.linear_index(Id::Global, self.workgroup_size),
+            WORKGROUP_INDEX => self.linear_index(Id::Workgroup, [1; 3]),
             BuiltIn::GlobalInvocationId => self.ids(Id::Global),
             BuiltIn::WorkGroupId => self.ids(Id::Workgroup),
             BuiltIn::NumWorkGroups => self.ids(Id::Workgroups),
@@ -191,14 +205,16 @@ impl Lowerer<'_> {
                 let invocations: u32 = self.workgroup_size.iter().product();
                 Values::from_slice(&[self.b.u32(invocations.div_ceil(self.subgroup_width))])
             }
-            other => return Err(self.invalid(format!("{other:?} is no input of a compute entry point"))),
+            _ => {
+                return Err(self.invalid("a built-in value of graphics is no input of a compute entry point"));
+            }
         };
         // naga checks this only where it also demands `@group` and `@binding`.
         let (declared, given) = (self.ty(ty)?, self.data(values.clone()));
         match given {
             Operand::Data(expected, _) if expected == declared => Ok(values),
             Operand::Data(expected, _) => Err(crate::Error::invalid(format!(
-                "the built-in input {builtin:?} has the type {expected}, not {declared}"
+                "a built-in input that is declared as {declared} has the type {expected}"
             ))),
             _ => Err(fault("an id is not a value")),
         }
@@ -206,6 +222,16 @@ impl Lowerer<'_> {
 
     pub(super) fn ids(&mut self, id: fn(u8) -> Id) -> Values {
         (0..3).map(|axis| self.b.emit(Op::Id(id(axis)), &[], &[Scalar::U32])[0]).collect()
+    }
+
+    /// The position, with x fastest, among ids of which each workgroup has `sides`.
+    fn linear_index(&mut self, id: fn(u8) -> Id, sides: [u32; 3]) -> Values {
+        let (ids, workgroups) = (self.ids(id), self.ids(Id::Workgroups));
+        let index = (0..2).rev().fold(ids[2], |outer, axis| {
+            let side = self.with(Pure::Mul, workgroups[axis], sides[axis].into());
+            self.b.scaled_sum(outer, side, ids[axis])
+        });
+        Values::from_slice(&[index])
     }
 
     pub(super) fn local_index(&mut self) -> Value {

@@ -368,7 +368,11 @@ impl Lowerer<'_> {
         }
         let (place, scalar, operands) = self.address(pointer)?;
         let op = if pointer.is_atomic() { Op::Atomic(Atomic::Load, place) } else { Op::Load(place) };
-        values.extend(self.b.emit(op, &operands, &[scalar; 4][..pointer.ty.scalars as usize]));
+        let loaded = self.b.emit(op, &operands, &[scalar; 4][..pointer.ty.scalars as usize]);
+        if pointer.is_atomic() {
+            self.note_poll(&operands, loaded[0]);
+        }
+        values.extend(loaded);
         Ok(())
     }
 
@@ -406,6 +410,9 @@ impl Lowerer<'_> {
         }
         let (place, _, mut operands) = self.address(to)?;
         operands.extend(values.take(to.ty.scalars as usize));
+        if matches!(*self.space(to), Space::Buffer { binding, .. } if binding != log::BINDING) {
+            self.check_stored(to.guard, &operands[1 + to.indices.len()..]);
+        }
         self.b.emit(
             if to.is_atomic() { Op::Atomic(Atomic::Store, place) } else { Op::Store(place) },
             &operands,

@@ -298,8 +298,13 @@ impl<'a> Lowerer<'a> {
             AtomicFunction::Exchange { compare: Some(compare) } => Some(self.scalar(compare)?),
             _ => None,
         };
+        let address = operands.clone();
+        self.check_stored(address[0], &[value]);
         operands.extend(expected.into_iter().chain([value]));
         let mut values = self.b.emit(Op::Atomic(atomic, place), &operands, &[scalar]);
+        if matches!(function, AtomicFunction::Exchange { .. }) {
+            self.note_poll(&address, values[0]);
+        }
         if let Some(expected) = expected {
             // Out of range it reports success, so that a retry loop ends whichever of the two results it tests.
             let in_range = operands[0];

@@ -113,6 +113,7 @@ impl Lowerer<'_> {
         let bit = self.with(Pure::And, shifted, 1.0);
         let tests = [self.with(Pure::Ne, bit, 0.0), self.with(Pure::Lt, source, self.subgroup_width.into())];
         let is_there = self.b.pure(Pure::And, &tests);
+        self.check_lane(is_there, source);
         let values = self.values(argument)?;
         let values = self.each(&[values], |this, v| {
             let operands = [this.shuffle(v[0], source), this.b.constant(this.b.ty(v[0]), 0), is_there];

@@ -243,6 +243,8 @@ impl<'a> Lowerer<'a> {
         let texture = self.texture(image)?;
         let texel = self.texel(texture, coordinate, layer, None)?;
         let channels = self.values(value)?;
+        let (always, kept) = (self.b.bool(true), texture.state.map_or(4, |state| state.format.channels()));
+        self.check_stored(always, &channels[..kept.min(channels.len())]);
         self.texture_op(texture, TextureKind::Store, &[&texel, &channels]);
         Ok(())
     }

@@ -133,7 +133,8 @@ fn each_file_has_its_outcome() {
 #[test]
 fn each_step_has_a_file() {
     let files = files();
-    for (name, _) in STEPS {
+    // That one needs a source's bindings, so the snapshot `gradient` shows it.
+    for (name, _) in STEPS.iter().filter(|(name, _)| *name != "differentiate") {
         assert!(files.iter().any(|(_, input)| setting(input, "steps").contains(name)), "no file runs {name}");
     }
 }

@@ -92,6 +92,91 @@ fn a_barrier_mends_a_race() -> Result<()> {
 }
 
 #[test]
+fn some_faults_are_found_only_on_request() {
+    let faults = [
+        ("nonfinite", "\nfloats[id.x] = 1 / f32(5 - i32(id.x));", Fault::NonFinite, "inf is stored"),
+        (
+            "lane",
+            "if lane > 0 {\nfloats[id.x] = f32(subgroupShuffleXor(lane, 1)); }",
+            Fault::InactiveLane,
+            "lane 0",
+        ),
+        ("wait", "for (var i = 0; i < 2000 &&\natomicLoad(&flag) == 0; i++) {}", Fault::Wait, "has read 0"),
+    ];
+    for (name, body, fault, words) in faults {
+        let run = |device: &str| {
+            let kernel = Kernel::from_wgsl(&format!(
+                "var<storage, read_write> floats: array<f32>; var<workgroup> flag: atomic<u32>;
+                 fn outer(id: vec3u) {{ inner(id, id.x % 4); }}
+                 @compute @workgroup_size(4) fn main(@builtin(global_invocation_id) id: vec3u) {{ outer(id); }}
+                 fn inner(id: vec3u, lane: u32) {{ {body} }}"
+            ))?;
+            let device = Device::open(device)?;
+            device.launch(&kernel, 8).bind("floats", &device.zeros::<f32>(8)?).run()?.wait()
+        };
+        assert_eq!(run("checked"), Ok(()), "{name}");
+        let error = run(&format!("checked:find={name}")).unwrap_err();
+        assert_eq!((error.kind(), error.location().unwrap().line), (ErrorKind::Found(fault), 5), "{error}");
+        let text = error.to_string();
+        let stack =
+            Vec::from_iter(text.lines().filter_map(|line| line.strip_prefix("called from kernel.wgsl:")));
+        assert!(
+            text.contains(words) && Vec::from_iter(stack.iter().map(|at| &at[..1])) == ["2", "3"],
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_kernel_is_held_to_webgpus_rules_on_request() {
+    let run = |declarations: &str, size: u32, body: &str| {
+        let kernel = Kernel::from_wgsl(&format!(
+            "{declarations} @group(0) @binding(0) var<storage, read_write> out: array<u32>; var<workgroup> tile: u32;
+             @compute @workgroup_size({size}) fn main(@builtin(local_invocation_index) i: u32, @builtin(workgroup_id) group: vec3u) {{
+                 _ = &out; {body}
+             }}"
+        ))?;
+        let device = Device::open("checked:find=webgpu")?;
+        device.launch(&kernel, 1).bind("out", &device.zeros::<u32>(512)?).prepare().map(drop)
+    };
+    let accepted = [
+        ("", "if group.x == 0 { workgroupBarrier(); }"),
+        ("", "if i == 0 { tile = 1; } if workgroupUniformLoad(&tile) == 1 { workgroupBarrier(); }"),
+        (
+            "",
+            "var turns = array(1u, 2, 3); for (var n = 0u; n < turns[group.x]; n++) { workgroupBarrier(); }",
+        ),
+        ("enable subgroups;", "out[i] = subgroupAdd(i);"),
+    ];
+    for (declarations, body) in accepted {
+        assert_eq!(run(declarations, 256, body), Ok(()), "{body}");
+    }
+    let refused = [
+        ("", 1, "if i < 1000 { workgroupBarrier(); }", "uniform control flow"),
+        ("", 8, "if out[0] == 0 { workgroupBarrier(); }", "uniform control flow"),
+        (
+            "",
+            8,
+            "var turns = array(1u, 2); turns[group.y] = i; if turns[group.x] > 0 { workgroupBarrier(); }",
+            "uniform control flow",
+        ),
+        ("", 257, "", "257x1x1"),
+        ("", 8, "out[i] = subgroupAdd(i);", "`enable subgroups;`"),
+        ("", 8, "out[i] = u32(f64(i));", "no `f64`"),
+        ("var<storage> unused: u32;", 8, "", "`unused` needs `@group`"),
+        ("@group(0) @binding(1) var<uniform> unused: array<f32, 4>;", 8, "", "stride"),
+        ("var<workgroup> big: array<u32, 4097>;", 8, "big[i] = 1;", "16 KiB"),
+    ];
+    for (declarations, size, body, words) in refused {
+        let error = run(declarations, size.max(2), body).unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::Found(Fault::NotWebGpu) && error.to_string().contains(words),
+            "{error}"
+        );
+    }
+}
+
+#[test]
 fn workgroups_run_in_the_order_that_is_asked_for() -> Result<()> {
     for (order, last) in [("forward", 4), ("reverse", 0)] {
         assert_eq!(run(&format!("checked:order={order},allow=race"), "out[lane] = id.x;")?[0], last);

@@ -86,6 +86,26 @@ fn a_negated_fma_keeps_the_sign_of_zero() -> Result<()> {
 }
 
 #[test]
+#[ignore = "needs g++ and clang-19"]
+fn pointers_become_references_and_buffers() -> Result<()> {
+    let library = "fn step(seed: ptr<function, vec2u>, calls: ptr<private, f32>, log: ptr<storage, array<f32>, read_write>) -> f32 {
+        seed.y += seed.x; *calls += 1; log[1] = log[0] + f32(seed.y);
+        return f32(arrayLength(log));
+    }";
+    let program = "#include <cstdio>\n#include \"lookup.h\"
+        int main() {
+            trilerp_array_v1<unsigned, 2> seed = {{3, 4}};
+            float calls = 5, log[3] = {10}, length = wgsl_step(seed, calls, {log, 3});
+            printf(\"%f %u %u %f %f\", length, seed.v[0], seed.v[1], calls, log[1]);
+        }";
+    let header = function(library, "step")?.finish()?;
+    for compiler in ["g++", "clang++-19"] {
+        assert_eq!(numbers_from(compiler, program, &header), [3.0, 3.0, 7.0, 6.0, 17.0], "{compiler}");
+    }
+    Ok(())
+}
+
+#[test]
 #[ignore = "needs g++, NVRTC and hipRTC"]
 fn two_headers_with_foreign_names_build_together_everywhere() -> Result<()> {
     let library = "
@@ -166,10 +186,13 @@ fn two_things_of_one_name_clash_and_neither_hides_the_other() -> Result<()> {
 
 #[test]
 fn a_function_that_needs_a_launch_is_refused() {
-    let library = "var<workgroup> tile: f32; fn a() -> f32 { return tile; } fn b(p: ptr<function, f32>) {} fn c(x: array<f32, 65>) {}";
-    for (name, cause) in
-        [("a", "no workgroup memory"), ("b", "no pointers"), ("c", "limit of 64"), ("d", "`a`, `b`, `c`")]
-    {
+    let library = "var<workgroup> tile: f32; fn a() -> f32 { return tile; } fn b(p: ptr<workgroup, f32>) { *p = 1; } fn c(x: array<f32, 65>) {}";
+    for (name, cause) in [
+        ("a", "no workgroup memory"),
+        ("b", "no workgroup memory"),
+        ("c", "limit of 64"),
+        ("d", "`a`, `b`, `c`"),
+    ] {
         let error = function(library, name).and_then(Emit::finish).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }

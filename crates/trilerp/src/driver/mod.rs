@@ -212,13 +212,32 @@ pub(crate) trait Driver: Any + Send + Sync {
         None
     }
 
+    /// These launches in order, if the device can start them with one call. Their executables must outlive it.
+    fn graph(&self, _dispatches: &[Dispatch]) -> Result<Option<Box<dyn Graph>>> {
+        Ok(None)
+    }
+
     /// A fence behind all work so far.
     fn fence(&self) -> Result<Arc<dyn Fence>>;
     /// Waits for all work so far, even where no fence can be made. After an error, work may still be running.
     fn drain(&self) -> Result<()>;
 }
 
-pub(crate) trait Executable: Send + Sync {
+/// One launch of a [`Graph`].
+#[derive(Clone, Copy)]
+pub(crate) struct Dispatch<'a> {
+    pub executable: &'a dyn Executable,
+    pub geometry: &'a Geometry,
+    pub arguments: &'a [u8],
+}
+
+pub(crate) trait Graph: Send + Sync {
+    /// Gives its launches new arguments.
+    fn update(&mut self, dispatches: &[Dispatch]) -> Result<()>;
+    fn launch(&self) -> Result<()>;
+}
+
+pub(crate) trait Executable: Any + Send + Sync {
     /// Starts a launch, which may have no blocks, and returns a fence behind it.
     fn launch(&self, geometry: &Geometry, arguments: &[u8], timed: bool) -> Result<Arc<dyn Fence>>;
 

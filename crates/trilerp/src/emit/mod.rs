@@ -144,7 +144,13 @@ impl Emit {
     /// Textures and samplers get their settings by name, be they parameters or globals.
     pub fn function(sources: &[Source], name: &str) -> Result<Self> {
         let _float_mode = crate::DefaultFloatMode::enter();
-        Ok(Kernel(Arc::new(Source::parse(sources)?.function(name)?)).emit(Language::Cuda))
+        Ok(Kernel(Arc::new(Source::link(sources).0?.function(name)?)).emit(Language::Cuda))
+    }
+
+    /// Whether it has a binding or a parameter of this name.
+    #[doc(hidden)]
+    pub fn has_binding(&self, name: &str) -> bool {
+        self.kernel.position(name).is_ok()
     }
 
     fn change(mut self, change: impl FnOnce(&mut Self) -> Result<()>) -> Self {

@@ -1,9 +1,11 @@
 //! Launches: a kernel, a size, and something for each binding.
 
 pub(crate) mod derivative;
+pub(crate) mod fill;
 mod hazards;
 pub(crate) mod planning;
 mod printing;
+pub(crate) mod program;
 mod programs;
 mod resolve;
 mod resource;
@@ -16,6 +18,7 @@ use trilerp_compiler::{BindingKind, SampleFlags, Tuning};
 
 pub use derivative::{Derivative, DerivativeLayout};
 pub use planning::Explanation;
+pub use program::Program;
 pub(crate) use programs::{Compiled, Observer, Programs};
 use resolve::Resolved;
 pub(crate) use resolve::fits_inline;
@@ -286,6 +289,9 @@ impl Launch {
 
     /// Starts the launch. It does not wait, unless the kernel calls `debugPrintf`.
     pub fn run(&mut self) -> Result<Event> {
+        if Program::is_being_recorded() {
+            return self.record();
+        }
         loop {
             if let Some(resolved) = &self.resolved {
                 let epoch = self.device.0.epoch.lock();
@@ -296,7 +302,7 @@ impl Launch {
                     return resolved.print(self.listener.as_ref()).map(|()| event);
                 }
             }
-            self.resolved = Some(self.resolve()?);
+            self.resolved()?;
         }
     }
 
@@ -306,11 +312,24 @@ impl Launch {
         Ok(planning::explain(&kernel, &self.resolved()?.decisions))
     }
 
+    fn duplicate(&self) -> Self {
+        Self {
+            device: self.device.clone(),
+            kernel: self.kernel.clone(),
+            extent: self.extent.clone(),
+            supplied: self.supplied.clone(),
+            hints: self.hints.clone(),
+            listener: None,
+            resolved: None,
+            ..*self
+        }
+    }
+
     fn resolved(&mut self) -> Result<&Resolved> {
         let epoch = *self.device.0.epoch.lock();
         let resolved = match self.resolved.take().filter(|resolved| resolved.epoch == epoch) {
             Some(resolved) => resolved,
-            None => self.resolve()?,
+            None => program::paused(|| self.resolve())?,
         };
         Ok(self.resolved.insert(resolved))
     }

@@ -111,6 +111,12 @@ impl Programs {
     ) -> Result<Arc<Compiled>> {
         let _float_mode = DefaultFloatMode::enter();
         let driver = device.driver();
+        if device.driver_as::<Host>().is_some_and(Host::holds_to_webgpu)
+            && kernel.0.derivative().is_none()
+            && !crate::built_in::has(kernel)
+        {
+            kernel.0.check_webgpu(&specialization.bindings, driver.target().subgroup_width)?;
+        }
         let translate = |target: Target| {
             let (entry, specialization) = (kernel.0.clone(), specialization.clone());
             abandonable(move || Ok(Arc::new(entry.compile(&specialization, &target)?)))

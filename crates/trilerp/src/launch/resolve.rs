@@ -20,7 +20,7 @@ use super::programs::Compiled;
 use super::resource::sampler_mismatch;
 use super::{GridSize, Launch, LaunchShape, Supplied};
 use crate::buffer::Bytes;
-use crate::driver::{Backing, ViewKind};
+use crate::driver::{Backing, Dispatch, ViewKind};
 use crate::footprint::Axis;
 use crate::pool::Object;
 use crate::recording::{Pointer, Region, Step};
@@ -57,6 +57,13 @@ impl Resolved {
     pub fn start(&self, timed: bool) -> Result<Event> {
         self.mirrors.iter().try_for_each(|mirror| mirror.refresh())?;
         self.compiled.executable.launch(&self.geometry, &self.arguments, timed).map(Event)
+    }
+
+    /// `None` if starting it takes more than one call of its executable.
+    pub fn dispatch(&self) -> Option<(&Arc<Compiled>, Dispatch<'_>)> {
+        let Self { compiled, geometry, arguments, .. } = self;
+        let is_plain = self.mirrors.is_empty() && self.log.is_none() && geometry.counts.is_none();
+        is_plain.then(|| (compiled, Dispatch { executable: &*compiled.executable, geometry, arguments }))
     }
 
     /// It as a step of a recording, unless it has texture objects, tables, a log or an indirect grid.
@@ -156,11 +163,7 @@ impl Launch {
         let _float_mode = crate::DefaultFloatMode::enter();
         let epoch = *self.device.0.epoch.lock();
         let bindings = self.kernel.0.bindings();
-        let missing =
-            |&index: &usize| bindings[index].required && matches!(self.supplied[index], Supplied::Nothing);
-        if let Some(index) = (0..bindings.len()).find(missing) {
-            return Err(self.kernel.misbound(index, "was given nothing"));
-        }
+        self.kernel.check_none_missing(|index| matches!(self.supplied[index], Supplied::Nothing))?;
         let mut resolver = Resolver {
             launch: self,
             aliases: AliasSet::default(),

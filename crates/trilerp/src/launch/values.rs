@@ -220,7 +220,7 @@ fn edit(supplied: &mut Supplied, ty: &Type, change: impl FnOnce(&mut Uniform)) {
 }
 
 /// Splits off the first name of a path.
-fn first_name(path: &str) -> (&str, &str) {
+pub(super) fn first_name(path: &str) -> (&str, &str) {
     path.split_at(path.find(['.', '[']).unwrap_or(path.len()))
 }
 

@@ -153,7 +153,7 @@ impl Device {
         check_size(options.size)?;
         transfer::check_bytes(options.size, format, size_of_val(texels))?;
         let texture = self.allocate_texture(options, Bytes::new)?;
-        texture.write(texels)?;
+        self.initialize(|| texture.write(texels))?;
         Ok(texture)
     }
 
@@ -166,7 +166,7 @@ impl Device {
     pub fn new_texture(&self, options: TextureOptions) -> Result<Texture> {
         let texture = self.allocate_texture(options, Bytes::zeroed)?;
         if texture.placement().is_tiled() {
-            texture.clear()?;
+            self.initialize(|| texture.clear())?;
         }
         Ok(texture)
     }

@@ -5,6 +5,7 @@
 use super::{Placement, Texture, View};
 use crate::buffer::{Bytes, host_zeros};
 use crate::driver::{CopySize, Site};
+use crate::launch::program;
 use crate::{Device, Error, Format, Pod, Result, Size, built_in};
 
 /// Clearing tiles copies zeros from a buffer of about this size, however large the texture is.
@@ -48,6 +49,10 @@ impl Texture {
         let bytes = bytemuck::cast_slice(texels);
         let corner = self.check_box(origin, size)?;
         check_bytes(size, self.format(), bytes.len())?;
+        if self.device().is_recording() {
+            let (texture, bytes) = (self.clone(), Vec::<u8>::from(bytes));
+            return self.record(move || texture.write_region(origin, size, &bytes));
+        }
         let upload =
             |site| self.device().transfers().upload(site, copy_size(self.format(), size.padded(1)), bytes);
         self.write_site(corner, upload).unwrap_or_else(|| {
@@ -82,6 +87,7 @@ impl Texture {
         let bytes = bytemuck::cast_slice_mut(texels);
         let corner = self.check_box(origin, size)?;
         check_bytes(size, self.format(), bytes.len())?;
+        self.device().refuse_if_recording("a read")?;
         let placement = self.placement();
         placement.allocation.check_use(false).map_err(|error| error.about("the texture"))?;
         match placement.site(corner) {
@@ -123,6 +129,10 @@ impl Texture {
         }
         let corner = self.check_box(origin, size)?;
         let source_corner = source.check_box(source_origin, size)?;
+        if self.device().is_recording() {
+            let (to, from) = (self.clone(), source.clone());
+            return self.record(move || to.copy_region(origin, &from, source_origin, size));
+        }
         let (to, from) = (self.placement(), source.placement());
         from.allocation.check_use(false).map_err(|error| error.about("the source"))?;
         let apart = !to.allocation.overlaps(&from.allocation);
@@ -153,6 +163,10 @@ impl Texture {
     pub fn clear_region(&self, origin: impl Into<Size>, size: impl Into<Size>) -> Result<()> {
         let (origin, size) = (origin.into(), size.into());
         let corner = self.check_box(origin, size)?;
+        if self.device().is_recording() {
+            let texture = self.clone();
+            return self.record(move || texture.clear_region(origin, size));
+        }
         let [row, height, depth] = copy_size(self.format(), size.padded(1));
         let rows = (ZEROS_BYTES / row).clamp(1, height);
         let slices = (ZEROS_BYTES / (row * rows)).clamp(1, depth);
@@ -173,6 +187,12 @@ impl Texture {
             let zeros = View::new(size, self.format()).strides(vec![0; size.len()]).over(&texel)?;
             self.crop(origin, size)?.copy_with_kernel(&zeros)
         })
+    }
+
+    /// A replay makes the whole call again, since the texture may have left its tiles by then.
+    fn record(&self, write: impl Fn() -> Result<()> + Send + Sync + 'static) -> Result<()> {
+        self.placement().allocation.check_use(true).map_err(|error| error.about("the texture"))?;
+        program::keep_transfer(self.device(), write)
     }
 
     /// Runs `write` if a driver can reach the box at `corner`, while the texture cannot leave its tiles.

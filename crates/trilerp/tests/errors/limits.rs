@@ -28,9 +28,9 @@ fn nesting() {
     ] {
         let nested =
             |depth| run_body(&format!("{before}{}{inner}{}{after}", open.repeat(depth), close.repeat(depth)));
-        assert_eq!(nested(98), Ok(2), "{open}");
-        assert!(refused(nested(99), &["nesting 100 deep"]).location().is_some());
-        refused(nested(100_000), &["nesting 100 deep"]);
+        assert_eq!(nested(198), Ok(2), "{open}");
+        assert!(refused(nested(199), &["nesting 200 deep"]).location().is_some());
+        refused(nested(100_000), &["nesting 200 deep"]);
     }
 }
 
@@ -129,10 +129,10 @@ fn private_memory() {
     let local = |words: u32| run_body(&format!("var big: array<u32, {words}>; {use_it}"));
     let private =
         |words: u32| run(&kernel_source(&format!("var<private> big: array<u32, {words}>;"), use_it));
-    assert_eq!((local(16_384), private(16_384)), (Ok(5), Ok(5)));
-    for words in [16_385, 100_000_000] {
-        refused(local(words), &["64 KiB"]);
-        refused(private(words), &["64 KiB"]);
+    assert_eq!((local(65_536), private(65_536)), (Ok(5), Ok(5)));
+    for words in [65_537, 100_000_000] {
+        refused(local(words), &["256 KiB"]);
+        refused(private(words), &["256 KiB"]);
     }
     refused(run_body("data[0] = array<u32, 100000000>()[data[0]];"), &["4 MiB for a constant"]);
 }

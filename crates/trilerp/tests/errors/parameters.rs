@@ -129,7 +129,7 @@ fn a_mistyped_call_names_both_types() {
             "{error}"
         );
     }
-    refused(run(&kernel_source(declarations, "put();")), &["Requires 1 arguments, but 0"]);
+    refused(run(&kernel_source(declarations, "put();")), &["`put` takes 1 arguments, not 0"]);
 }
 
 #[test]

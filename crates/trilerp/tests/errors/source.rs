@@ -28,7 +28,11 @@ fn a_habit_from_fragment_shaders_is_explained_in_the_words_of_wgsl() {
         ("discard;", "discard", "use `return`"),
         ("given[0] = 1;", "given[0]", "`given` cannot be written"),
         ("let uv = vec2f(); textureStore(o, uv, vec4f());", "textureStore", "as 2 integers"),
-        ("_ = textureSampleLevel(t, s, vec3f(), 0.0);", "textureSampleLevel", "coordinate type here"),
+        (
+            "_ = textureSampleLevel(t, s, vec3f(), 0.0);",
+            "textureSampleLevel",
+            "2 components, floats to sample and integers to load, not `vec3<f32>`",
+        ),
     ] {
         points_at(&refused(run(&kernel_source(declarations, body)), &[advice]), "kernel.wgsl", 5, culprit);
     }

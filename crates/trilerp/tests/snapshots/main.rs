@@ -1,7 +1,7 @@
 //! The code that each kernel of `kernels/` becomes on each target. `UPDATE_EXPECT=1 cargo test` writes `generated/`.
 //!
-//! A kernel's comments may say `// format: src=rgb8unorm`, `// sampler: smp=bspline`, `// fast-math`
-//! and `// prefers-calls`. Each kernel of `vector_ir/` has its vector IR beside it.
+//! A kernel's comments may say `// format: src=rgb8unorm`, `// sampler: smp=bspline`, `// gradients: dst=src`,
+//! `// fast-math` and `// prefers-calls`. Each kernel of `vector_ir/` has its vector IR beside it.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -40,6 +40,8 @@ fn emit(source: &str, language: Language) -> Result<Emit> {
             emit = emit.format(name, format.parse()?);
         } else if let Some((name, sampler)) = setting("// sampler: ") {
             emit = emit.sampler(name, sampler.parse()?);
+        } else if let Some((given, found)) = setting("// gradients: ") {
+            emit = emit.gradients(&[given], &[found]);
         } else if line == "// fast-math" {
             emit = emit.fast_math();
         } else if line == "// prefers-calls" {

@@ -27,11 +27,15 @@ pub(super) const ON_INPUTS_AND_OUTPUTS: &[Rule] =
     &[("blend_src", 1, 1), ("builtin", 1, 1), ("interpolate", 1, 2), ("invariant", 0, 0), ("location", 1, 1)];
 pub(super) const ON_MEMBERS: &[Rule] = &[("align", 1, 1), ("size", 1, 1)];
 
+/// naga lacks WGSL's linear indices, so two built-ins that WGSL lacks stand for them.
+pub(crate) const GLOBAL_INDEX: BuiltIn = BuiltIn::BaseVertex;
+pub(crate) const WORKGROUP_INDEX: BuiltIn = BuiltIn::BaseInstance;
+
 #[rustfmt::skip]
 const BUILT_INS: &[BuiltIn] = {
     use BuiltIn::*;
     &[
-        GlobalInvocationId, LocalInvocationId, LocalInvocationIndex, WorkGroupId, NumWorkGroups,
+        GlobalInvocationId, LocalInvocationId, LocalInvocationIndex, WorkGroupId, NumWorkGroups, GLOBAL_INDEX, WORKGROUP_INDEX,
         SubgroupInvocationId, SubgroupId, SubgroupSize, NumSubgroups,
         Position { invariant: false }, VertexIndex, InstanceIndex, ViewIndex, DrawIndex, ClipDistances,
         FrontFacing, FragDepth, PrimitiveIndex, SampleIndex, SampleMask,
@@ -100,7 +104,11 @@ impl Resolver<'_> {
         let has_any = |names: &[&str]| names.iter().any(|name| attributes.has(name));
         let conflict = || refuse(attributes.span(), "these attributes do not go together");
         if let Some(word) = attributes.argument("builtin") {
-            let spelling = |built_in: BuiltIn| built_in.try_to_wgsl().unwrap_or_default();
+            let spelling = |built_in: BuiltIn| match built_in {
+                GLOBAL_INDEX => "global_invocation_index",
+                WORKGROUP_INDEX => "workgroup_index",
+                _ => built_in.try_to_wgsl().unwrap_or_default(),
+            };
             let built_in = choose(word, "a built-in value", BUILT_INS, spelling)?;
             return match (built_in, attributes.has("invariant")) {
                 _ if has_any(&["location", "interpolate", "blend_src"]) => conflict(),

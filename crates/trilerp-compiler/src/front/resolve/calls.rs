@@ -8,7 +8,7 @@ use naga::{
 
 use super::conversions::by_default;
 use super::types::{Predeclared, no_template, undefined};
-use super::{Global, Resolver, Value, maths};
+use super::{Context, Global, Resolver, Value, maths};
 use crate::front::diagnostic::{Result, refuse};
 use crate::front::syntax::{self, Call, ExpressionKind};
 
@@ -169,13 +169,19 @@ impl Resolver<'_> {
         // An abstract number that can take the result's type keeps its value. But an integer is a float's bits.
         let is_float_of_bits =
             from.kind == ScalarKind::AbstractInt && to.kind == ScalarKind::Float && to != Scalar::F16;
-        let keeps_value = from_lanes == to_lanes && from.automatically_converts_to(to) && !is_float_of_bits;
+        let is_negative =
+            from.kind == ScalarKind::AbstractInt && self.numbers(value).iter().any(|&x| x < 0.0);
+        let has_no_such_value = is_float_of_bits || is_negative && to == Scalar::U32;
+        let keeps_value = from_lanes == to_lanes && from.automatically_converts_to(to) && !has_no_such_value;
         let from = if keeps_value { to } else { by_default(from) };
         let packs_halves = [(from, to.width), (to, from.width)].contains(&(Scalar::F16, 4));
         if from_lanes * from.width != to_lanes * to.width || from_lanes != to_lanes && !packs_halves {
             return impossible(self);
         }
         let expr = self.cast(value, from)?;
+        if self.context != Context::Runtime && self.is_constant(expr) {
+            return self.fold_bitcast(expr, self.module.types[ty].inner.clone(), arguments.span);
+        }
         self.append(Expression::Bitcast { expr, ty }, arguments.span)
     }
 

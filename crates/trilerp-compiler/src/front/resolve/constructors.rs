@@ -10,8 +10,7 @@ use super::{Resolver, Type, Value};
 use crate::front::diagnostic::{Result, refuse};
 use crate::front::syntax::Call;
 
-/// Each use of a constant array may copy it, so this bounds the work for a line of source.
-const MAX_ELEMENTS: usize = 2047;
+const MAX_ELEMENTS: usize = 65_535;
 
 impl Resolver<'_> {
     pub(super) fn construct_predeclared(&mut self, predeclared: Predeclared, call: &Call) -> Result<Value> {
@@ -52,6 +51,11 @@ impl Resolver<'_> {
                     && Shape::of(self.type_of(only)) == Shape::of(inner) =>
             {
                 let target = inner.scalar().unwrap_or(Scalar::BOOL);
+                let is_wide_integer = matches!(self.scalar_in(only), Some(Scalar::I64 | Scalar::U64));
+                if is_wide_integer && target == Scalar::F64 && self.is_constant(only) {
+                    let ty = inner.clone();
+                    return self.fold(&super::folding::by_component(|v| v[0]), &[only], ty, call.span);
+                }
                 return self.append(Expression::As { expr: only, target }, call.span);
             }
             _ => match Shape::of(inner).zip(inner.scalar()) {
@@ -172,7 +176,7 @@ impl Resolver<'_> {
 fn check_element_count(call: &Call) -> Result<()> {
     match call.arguments.get(MAX_ELEMENTS) {
         Some(extra) => {
-            refuse(extra.span, "this is past the limit of 2,047 elements in an array's constructor")
+            refuse(extra.span, "this is past the limit of 65,535 elements in an array's constructor")
         }
         None => Ok(()),
     }

@@ -8,6 +8,7 @@ use naga::{
 use super::calls::Arguments;
 use super::{Resolver, Value};
 use crate::front::diagnostic::Result;
+use crate::front::syntax;
 
 /// From what follows `atomic` or `textureAtomic`.
 pub(super) fn atomic_function(name: &str) -> Option<AtomicFunction> {
@@ -145,6 +146,16 @@ impl Resolver<'_> {
         self.push_with_result(Expression::SubgroupOperationResult { ty }, arguments.span, statement)
     }
 
+    fn lane(&mut self, written: &syntax::Expression) -> Result<Value> {
+        let lane = self.value(written)?;
+        match self.type_of(lane) {
+            TypeInner::Scalar(Scalar::I32 | Scalar::U32 | Scalar::ABSTRACT_INT) => {
+                self.cast(lane, Scalar::U32)
+            }
+            _ => Err(self.mismatch(lane, "an `i32` or a `u32` as the lane", written.span)),
+        }
+    }
+
     /// The functions that read a value from another lane.
     pub(super) fn lane_gather(&mut self, arguments: &mut Arguments) -> Result<Value> {
         enum Lane {
@@ -167,7 +178,7 @@ impl Resolver<'_> {
         let argument = self.concrete(arguments.next()?)?;
         let mode = match lane {
             Lane::Implied(mode) => mode,
-            Lane::Given(mode) => mode(self.concrete(arguments.next()?)?),
+            Lane::Given(mode) => mode(self.lane(arguments.next()?)?),
         };
         let ty = self.intern_type_of(argument);
         let statement = |result| Statement::SubgroupGather { mode, argument, result };

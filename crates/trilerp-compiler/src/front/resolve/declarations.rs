@@ -25,17 +25,22 @@ impl<'a> Resolver<'a> {
             }
             DeclarationKind::Constant(definition) => {
                 let (ty, init) = self.constant_definition(definition)?;
-                let constant = naga::Constant { name: Some(definition.name.text.into()), ty, init };
+                let constant = naga::Constant { name: Some(self.shown(definition.name)), ty, init };
                 Global::Constant(self.module.constants.append(constant, span))
             }
             DeclarationKind::Override(definition) => self.pipeline_override(definition, attributes, span)?,
-            DeclarationKind::Alias(name, ty) => Global::Type(self.named_type(ty, Some(name.text))?),
+            DeclarationKind::Alias(name, ty) => Global::Type(self.named_type(ty, Some(&self.shown(*name)))?),
             DeclarationKind::Struct(name, members) => Global::Type(self.structure(*name, members, span)?),
             DeclarationKind::Function(function) => self.function(function, attributes, span)?,
             DeclarationKind::Assertion(condition) => return self.assert(condition),
         };
         self.globals.extend(declaration.name().map(|name| (name.text, global)));
         Ok(())
+    }
+
+    /// A declaration's name, as its user knows it.
+    fn shown(&self, name: Name) -> String {
+        self.shown_names.get(name.text).map_or(name.text, String::as_str).to_owned()
     }
 
     /// The type and the value of a `var`, a `let` or an `override`, which are never abstract.
@@ -108,7 +113,7 @@ impl<'a> Resolver<'a> {
         let mut memory_decorations = MemoryDecorations::empty();
         memory_decorations.set(MemoryDecorations::COHERENT, attributes.has("coherent"));
         memory_decorations.set(MemoryDecorations::VOLATILE, attributes.has("volatile"));
-        let name = Some(definition.name.text.into());
+        let name = Some(self.shown(definition.name));
         let variable = naga::GlobalVariable { name, space, binding, ty, init, memory_decorations };
         Ok(Global::Variable(self.module.global_variables.append(variable, span)))
     }
@@ -123,7 +128,7 @@ impl<'a> Resolver<'a> {
         let Ok(id) = self.attribute_number(attributes, "id")?.map(u16::try_from).transpose() else {
             return refuse(attributes.argument("id").map_or(span, |id| id.span), "an `@id` is at most 65535");
         };
-        let name = Some(definition.name.text.into());
+        let name = Some(self.shown(definition.name));
         Ok(Global::Override(self.module.overrides.append(naga::Override { name, id, ty, init }, span)))
     }
 
@@ -149,7 +154,7 @@ impl<'a> Resolver<'a> {
             members.push(naga::StructMember { name: Some(field.name.text.into()), ty, binding, offset });
         }
         let inner = TypeInner::Struct { members, span: alignment.round_up(end) };
-        Ok(self.module.types.insert(naga::Type { name: Some(name.text.into()), inner }, span))
+        Ok(self.module.types.insert(naga::Type { name: Some(self.shown(name)), inner }, span))
     }
 
     fn member_layout(
@@ -195,7 +200,7 @@ impl<'a> Resolver<'a> {
         attributes: Attributes,
         span: Span,
     ) -> Result<Global> {
-        let mut signature = naga::Function { name: Some(function.name.text.into()), ..Default::default() };
+        let mut signature = naga::Function { name: Some(self.shown(function.name)), ..Default::default() };
         for parameter in &function.parameters {
             let (ty, binding) = self.input_or_output(&parameter.attributes, &parameter.ty)?;
             signature.arguments.push(naga::FunctionArgument {
@@ -259,7 +264,7 @@ impl<'a> Resolver<'a> {
             self.body.locals.insert(position, Local::Value(value));
         }
         let mut body = self.block(&function.body)?;
-        naga::proc::ensure_block_returns(&mut body);
+        self.end_with_returns(&mut body, function.name.span)?;
         Ok(naga::Function { body, ..std::mem::take(&mut self.body).function })
     }
 

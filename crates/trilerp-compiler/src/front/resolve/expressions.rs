@@ -174,9 +174,31 @@ impl Resolver<'_> {
         // In an override's value even a constant index makes its base concrete, which decides how results round.
         let access = match self.natural(index).filter(|_| self.context != Context::Override) {
             Some(index) => Expression::AccessIndex { base: whole.handle(), index },
-            None => Expression::Access { base: self.concretize(whole.handle())?, index },
+            None => {
+                Expression::Access { base: self.concretize(whole.handle())?, index: self.of_run_time(index)? }
+            }
         };
         Ok(whole.part(self.append(access, span)?))
+    }
+
+    /// naga's validator takes a `let` of a literal for a constant, and would refuse it as a divisor or an index.
+    /// A conversion to its own type hides it.
+    fn of_run_time(&mut self, expr: Value) -> Result<Value> {
+        match self.type_of(expr).scalar().filter(|_| self.looks_constant(expr) && !self.is_constant(expr)) {
+            Some(target) => self.append(Expression::As { expr, target }, self.span(expr)),
+            None => Ok(expr),
+        }
+    }
+
+    fn looks_constant(&self, value: Value) -> bool {
+        match self.arena()[value] {
+            Expression::Literal(_) | Expression::Constant(_) | Expression::ZeroValue(_) => true,
+            Expression::Compose { ref components, .. } => {
+                components.iter().all(|&part| self.looks_constant(part))
+            }
+            Expression::Splat { value, .. } => self.looks_constant(value),
+            _ => false,
+        }
     }
 
     fn member(&mut self, base: &syntax::Expression, name: Name, span: Span) -> Result<Operand> {
@@ -247,13 +269,21 @@ impl Resolver<'_> {
             operands[1] = self.convert_scalar(operands[1], Scalar::U32, span)?;
             if !self.is_constant(operands[1]) {
                 operands[0] = self.concretize(operands[0])?;
+            } else if self.context != Context::Runtime
+                && self.is_constant(operands[0])
+                && matches!(self.scalar_in(operands[0]), Some(Scalar::I64 | Scalar::U64))
+            {
+                return self.fold_shift(operator, operands, span);
             }
         } else {
             let scalar =
                 self.common_scalar(&operands).map_err(|_| self.wrong_operands(operator, given, span))?;
             self.cast_all(&mut operands, scalar)?;
         }
-        let [left, right] = operands;
+        let [left, mut right] = operands;
+        if matches!(operator, Divide | Modulo | ShiftLeft | ShiftRight) {
+            right = self.of_run_time(right)?;
+        }
         self.append(Expression::Binary { op: operator, left, right }, span)
     }
 

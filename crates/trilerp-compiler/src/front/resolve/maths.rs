@@ -2,14 +2,14 @@
 
 use std::sync::LazyLock;
 
-use half::f16;
 use naga::common::wgsl::TryToWgsl;
 use naga::proc::{Conclusion, OverloadSet, Rule};
-use naga::{Arena, Expression, Literal, MathFunction, Span, TypeInner};
+use naga::{Expression, MathFunction, Scalar, Span};
 use rustc_hash::FxHashMap;
 
 use super::calls::Arguments;
-use super::{Resolver, Value, not_evaluated};
+use super::folding::by_component;
+use super::{Context, Resolver, Value, not_evaluated};
 use crate::front::diagnostic::{Result, refuse};
 
 #[rustfmt::skip]
@@ -67,9 +67,18 @@ impl Resolver<'_> {
         let written = (0..function.argument_count()).map(|_| arguments.next()).collect::<Result<Vec<_>>>()?;
         let mut operands = written.iter().map(|argument| self.value(argument)).collect::<Result<Vec<_>>>()?;
         let spans = Vec::from_iter(written.iter().map(|argument| argument.span));
+        if matches!(function, MathFunction::Frexp | MathFunction::Modf) {
+            operands[0] = match self.scalar_in(operands[0]) {
+                Some(scalar) if scalar.is_abstract() => self.cast(operands[0], Scalar::F32)?,
+                _ => operands[0],
+            };
+        }
+        if function == MathFunction::Frexp && self.scalar_in(operands[0]) == Some(Scalar::F16) {
+            return self.frexp_of_half(operands[0], &spans, arguments);
+        }
         let result = self.apply(function, &mut operands, &spans, arguments)?;
         if !self.is_constant(result) && self.type_of(result).is_abstract(&self.module.types) {
-            // The evaluator lacks this function, and an abstract number cannot wait for run time.
+            // An abstract number cannot wait for run time.
             for operand in &mut operands {
                 *operand = self.concretize(*operand)?;
             }
@@ -77,9 +86,22 @@ impl Resolver<'_> {
         }
         match transcendental(function) {
             // The evaluator has checked the operands' domain. Its value is replaced.
-            Some(meaning) if self.is_constant(result) => self.recompute(meaning, &operands, result),
+            Some(meaning) if self.is_constant(result) => {
+                let meaning = by_component(move |v| meaning(v[0], v[v.len() - 1]));
+                self.fold(&meaning, &operands, self.type_of(result).clone(), arguments.span)
+            }
             _ => Ok(result),
         }
+    }
+
+    /// naga would make the exponent as narrow as the float.
+    fn frexp_of_half(&mut self, half: Value, spans: &[Span], call: &Arguments) -> Result<Value> {
+        let wide = self.cast(half, Scalar::F32)?;
+        let base = self.apply(MathFunction::Frexp, &mut [wide], spans, call)?;
+        let fraction = self.append(Expression::AccessIndex { base, index: 0 }, call.span)?;
+        let exponent = self.append(Expression::AccessIndex { base, index: 1 }, call.span)?;
+        let fraction = self.cast(fraction, Scalar::F16)?;
+        self.split_result(MathFunction::Frexp, [fraction, exponent], call.span)
     }
 
     /// Converts `operands` for the best overload, and adds the call.
@@ -104,6 +126,15 @@ impl Resolver<'_> {
             let name = fun.try_to_wgsl().unwrap_or_default();
             let fits = naga::proc::check_bitfield_range(name, offset, count, 8 * u32::from(scalar.width));
             fits.map_err(|error| not_evaluated(&error, call.span))?;
+        }
+        // What may wait for run time does, and so has the bits that it has on values of run time.
+        let is_abstract =
+            matches!(&rule.conclusion, Conclusion::Value(ty) if ty.is_abstract(&self.module.types));
+        if (is_abstract || self.context != Context::Runtime)
+            && operands.iter().all(|&operand| self.is_constant(operand))
+            && let Some(folded) = self.fold_to(&rule.conclusion, fun, operands, call.span)?
+        {
+            return Ok(folded);
         }
         if let Conclusion::Predeclared(result) = rule.conclusion {
             self.module.generate_predeclared_type(result);
@@ -133,55 +164,5 @@ impl Resolver<'_> {
             candidates = remaining;
         }
         Ok(candidates.most_preferred())
-    }
-
-    /// A constant of `result`'s type, computed in `f64` for each component.
-    fn recompute(
-        &mut self,
-        meaning: fn(f64, f64) -> f64,
-        operands: &[Value],
-        result: Value,
-    ) -> Result<Value> {
-        let span = self.span(result);
-        let floats = |value| self.floats(self.arena(), value);
-        let (first, last) = (floats(operands[0]), floats(operands[operands.len() - 1]));
-        let width = self.scalar_in(result).filter(|scalar| !scalar.is_abstract()).map(|scalar| scalar.width);
-        let component = |(x, y)| {
-            let value = meaning(x, y);
-            let literal = match width {
-                None => Literal::AbstractFloat(value),
-                Some(2) => Literal::F16(f16::from_f32(value as f32)),
-                Some(4) => Literal::F32(value as f32),
-                Some(_) => Literal::F64(value),
-            };
-            self.append(Expression::Literal(literal), span)
-        };
-        let components = first.into_iter().zip(last).map(component).collect::<Result<Vec<_>>>()?;
-        if let [scalar] = components[..] {
-            return Ok(scalar);
-        }
-        let ty = self.intern_type_of(result);
-        self.append(Expression::Compose { ty, components }, span)
-    }
-
-    /// The components of a scalar or a vector of floats that has been evaluated.
-    fn floats(&self, arena: &Arena<Expression>, value: Value) -> Vec<f64> {
-        match arena[value] {
-            Expression::Literal(Literal::AbstractFloat(x) | Literal::F64(x)) => vec![x],
-            Expression::Literal(Literal::F32(x)) => vec![x.into()],
-            Expression::Literal(Literal::F16(x)) => vec![x.into()],
-            Expression::Constant(constant) => {
-                self.floats(&self.module.global_expressions, self.module.constants[constant].init)
-            }
-            Expression::Splat { size, value } => self.floats(arena, value).repeat(size as usize),
-            Expression::Compose { ref components, .. } => {
-                components.iter().flat_map(|&component| self.floats(arena, component)).collect()
-            }
-            Expression::ZeroValue(ty) => match self.module.types[ty].inner {
-                TypeInner::Vector { size, .. } => vec![0.0; size as usize],
-                _ => vec![0.0],
-            },
-            _ => Vec::new(),
-        }
     }
 }

@@ -3,6 +3,7 @@
 //! naga's constant evaluator, type rules and overload tables do the arithmetic, and its validator has the last word.
 //! Each expression's type is found once, as it is appended, so the work is linear in the source.
 
+mod assignments;
 mod attributes;
 mod calls;
 mod compact;
@@ -12,12 +13,15 @@ mod cooperation;
 mod declarations;
 mod derivatives;
 mod expressions;
+mod folding;
 mod maths;
 mod order;
+mod returns;
 mod statements;
 mod textures;
 mod types;
 
+pub(crate) use attributes::{GLOBAL_INDEX, WORKGROUP_INDEX};
 pub(crate) use derivatives::{SLOPES_OF_SAMPLE, WITH_GRADIENT};
 
 use naga::common::wgsl::TypeContext;
@@ -30,6 +34,9 @@ use rustc_hash::FxHashMap;
 
 use super::diagnostic::{Diagnostic, Result, refuse};
 use super::syntax::{LocalId, Tree, symbol_of};
+
+/// Each use of a constant array may copy it, so the size of the source alone does not bound the work.
+const MAX_EXPRESSIONS: usize = 8_000_000;
 
 /// An expression in the arena of the current [`Context`].
 type Value = Handle<Expression>;
@@ -90,6 +97,8 @@ struct Body {
 
 struct Resolver<'a> {
     extensions: &'a [&'a str],
+    shown_names: &'a FxHashMap<String, String>,
+    expression_count: usize,
     module: Module,
     module_facts: Facts,
     layouter: Layouter,
@@ -99,8 +108,10 @@ struct Resolver<'a> {
 }
 
 /// It recurses as deeply as the source nests.
-pub(super) fn resolve(tree: &Tree) -> Result<Module> {
+pub(super) fn resolve(tree: &Tree, shown_names: &FxHashMap<String, String>) -> Result<Module> {
     let mut resolver = Resolver {
+        shown_names,
+        expression_count: 0,
         extensions: &tree.extensions,
         module: Module::default(),
         module_facts: Facts::default(),
@@ -226,6 +237,12 @@ impl Resolver<'_> {
 
     fn type_new_expressions(&mut self) -> Result<()> {
         for value in self.arena().range_from(self.facts().types.len()) {
+            self.expression_count += 1;
+            if self.expression_count > MAX_EXPRESSIONS {
+                let problem =
+                    "the kernel is past the limit of 8 million expressions: put a large table in a buffer";
+                return refuse(self.span(value), problem);
+            }
             let function = &self.body.function;
             let rules =
                 ResolveContext::with_locals(&self.module, &function.local_variables, &function.arguments);
@@ -319,6 +336,8 @@ fn not_evaluated(error: &ConstantEvaluatorError, span: Span) -> Box<Diagnostic> 
     let message = match error {
         ConstantEvaluatorError::RuntimeExpr => NOT_CONSTANT.to_owned(),
         _ if is_override => "this is an override, and a constant expression is needed here".to_owned(),
+        ConstantEvaluatorError::InvalidAccessIndex => "the index is out of bounds".to_owned(),
+        ConstantEvaluatorError::InvalidAccessIndexTy => "an index is an `i32` or a `u32`".to_owned(),
         _ => error.to_string(),
     };
     Box::new(Diagnostic { is_override, ..*Diagnostic::at(span, message) })

@@ -1,16 +1,12 @@
 //! Statements.
 
 use naga::proc::TypeResolution;
-use naga::{
-    BinaryOperator, Block, Expression, Literal, Scalar, ScalarKind, Span, Statement, SwitchCase, SwitchValue,
-    TypeInner,
-};
+use naga::{Block, Expression, Literal, Scalar, Span, Statement, SwitchCase, SwitchValue, TypeInner};
 
 use super::conversions::by_default;
-use super::expressions::Operand;
 use super::{Local, Resolver, Value};
 use crate::front::diagnostic::{Result, refuse};
-use crate::front::syntax::{self, Clause, Definition, ExpressionKind, LocalId, StatementKind};
+use crate::front::syntax::{self, Clause, Definition, LocalId, StatementKind};
 
 impl Resolver<'_> {
     pub(super) fn block(&mut self, block: &[syntax::Statement]) -> Result<Block> {
@@ -56,23 +52,27 @@ impl Resolver<'_> {
             StatementKind::Discard => Statement::Kill,
             StatementKind::Return(value) => Statement::Return { value: self.returned(value.as_ref(), span)? },
             StatementKind::Assign { target, operator, value } => {
-                self.assign(target, *operator, value, span)?
+                return self.assign(target, *operator, value, span);
             }
-            StatementKind::Increment(target, operator) => self.increment(target, *operator, span)?,
+            StatementKind::Increment(target, operator) => return self.increment(target, *operator, span),
         };
         self.push(resolved, span)
     }
 
     fn declare_let(&mut self, local: LocalId, definition: &Definition) -> Result<()> {
-        let name = definition.name;
+        let (name, first_new) = (definition.name, self.arena().len());
         let (ty, value) = self.definition(definition)?;
         let is_sized = !self.module.types[ty].inner.is_dynamically_sized(&self.module.types);
-        let Some(value) = value.filter(|_| is_sized) else {
+        let Some(mut value) = value.filter(|_| is_sized) else {
             return refuse(
                 name.span,
                 "a `let` cannot hold an array that has no length: take a pointer with `&`",
             );
         };
+        // The `const` that it was taken from must stay one.
+        if value.index() < first_new && self.is_constant(value) {
+            value = self.append(self.arena()[value].clone(), name.span)?;
+        }
         self.body.facts.kinds.force_non_const(value);
         // Lowering does not fuse a product that has a name.
         self.body.function.named_expressions.insert(value, name.text.into());
@@ -169,69 +169,5 @@ impl Resolver<'_> {
                 refuse(span, format!("this function must return a value of {}", self.spell(&ty)))
             }
         }
-    }
-
-    /// The pointer to what is assigned, and the type that it holds.
-    fn target(&mut self, target: &syntax::Expression) -> Result<(Value, TypeResolution)> {
-        let operand = self.operand(target)?;
-        if let Operand::Reference(pointer) = operand
-            && let Some(ty) = self.type_of(pointer).pointer_base_type()
-        {
-            return Ok((pointer, ty));
-        }
-        let is_swizzle = matches!(operand, Operand::Value(value) if matches!(self.arena()[value], Expression::Swizzle { .. }));
-        match target.kind {
-            ExpressionKind::Member(..) if is_swizzle => refuse(
-                target.span,
-                "a swizzle cannot be assigned: assign each component, or the whole vector",
-            ),
-            _ => refuse(target.span, "this cannot be assigned, since it is not a `var` or a part of one"),
-        }
-    }
-
-    fn assign(
-        &mut self,
-        target: &syntax::Expression,
-        operator: Option<BinaryOperator>,
-        value: &syntax::Expression,
-        span: Span,
-    ) -> Result<Statement> {
-        let (pointer, ty) = self.target(target)?;
-        let value = match operator {
-            Some(operator) => {
-                let operands = [self.load(Operand::Reference(pointer), target.span)?, self.value(value)?];
-                self.binary(operator, operands, span)?
-            }
-            None => self.value(value)?,
-        };
-        let value = match ty.inner_with(&self.module.types) {
-            &TypeInner::Atomic(scalar) => self.convert_scalar(value, scalar, span)?,
-            _ => self.convert(value, &ty, span)?,
-        };
-        Ok(Statement::Store { pointer, value })
-    }
-
-    fn increment(
-        &mut self,
-        target: &syntax::Expression,
-        operator: BinaryOperator,
-        span: Span,
-    ) -> Result<Statement> {
-        let (pointer, ty) = self.target(target)?;
-        let one = match *ty.inner_with(&self.module.types) {
-            TypeInner::Scalar(scalar @ Scalar { kind: ScalarKind::Sint | ScalarKind::Uint, .. }) => {
-                Literal::one(scalar)
-            }
-            _ => None,
-        };
-        let Some(one) = one else {
-            return refuse(target.span, format!("`++` and `--` take an integer, not {}", self.spell(&ty)));
-        };
-        let right = self.append(Expression::Literal(one), span)?;
-        let left = self.append(Expression::Load { pointer }, target.span)?;
-        Ok(Statement::Store {
-            pointer,
-            value: self.append(Expression::Binary { op: operator, left, right }, span)?,
-        })
     }
 }

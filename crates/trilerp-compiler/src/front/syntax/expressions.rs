@@ -29,10 +29,11 @@ impl<'a> Parser<'a> {
         let start = self.peek().span;
         let mut left = self.unary()?;
         while self.peek().kind == Kind::Symbol
-            && let Some((operator, precedence)) = operator(self.peek().text)
+            && let Some((operator, precedence)) =
+                operator(if self.is_at("--") { "-" } else { self.peek().text })
             && precedence >= least_precedence
         {
-            self.advance();
+            self.advance_operator();
             let operands = Box::new([left, self.binary(precedence + 1)?]);
             left = Expression { kind: ExpressionKind::Binary(operator, operands), span: self.since(start) };
         }
@@ -41,14 +42,15 @@ impl<'a> Parser<'a> {
 
     pub fn unary(&mut self) -> Result<Expression<'a>> {
         let apply: fn(_) -> _ = match self.peek().text {
-            "-" => |operand| ExpressionKind::Unary(UnaryOperator::Negate, operand),
+            "-" | "--" => |operand| ExpressionKind::Unary(UnaryOperator::Negate, operand),
             "!" => |operand| ExpressionKind::Unary(UnaryOperator::LogicalNot, operand),
             "~" => |operand| ExpressionKind::Unary(UnaryOperator::BitwiseNot, operand),
             "&" => ExpressionKind::AddressOf,
             "*" => ExpressionKind::Dereference,
             _ => return self.postfix(),
         };
-        let start = self.advance().span;
+        let start = self.peek().span;
+        self.advance_operator();
         Ok(Expression { kind: apply(Box::new(self.unary()?)), span: self.since(start) })
     }
 

@@ -65,6 +65,14 @@ impl<'a> Parser<'a> {
         token
     }
 
+    /// In an expression, `--` is two signs. This passes one.
+    pub fn advance_operator(&mut self) {
+        match self.is_at("--") {
+            true => self.tokens[self.position].text = "-",
+            false => _ = self.advance(),
+        }
+    }
+
     pub fn is_at(&self, text: &str) -> bool {
         self.peek().text == text
     }

@@ -5,6 +5,7 @@ use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use cudarc::driver::sys;
 use libloading::Library;
 
+use super::graph::KernelNode;
 use crate::architecture::Vendor;
 use crate::{Error, ErrorKind, Result};
 
@@ -114,6 +115,14 @@ functions! {
     launch(
         Handle, c_uint, c_uint, c_uint, c_uint, c_uint, c_uint, c_uint, Handle, *const *const u8, *const *const u8
     ) = "cuLaunchKernel" "hipModuleLaunchKernel";
+
+    create_graph(*mut Handle, c_uint) = "cuGraphCreate" "";
+    destroy_graph(Handle) = "cuGraphDestroy" "";
+    add_kernel_node(*mut Handle, Handle, *const Handle, usize, *const KernelNode) = "cuGraphAddKernelNode" "";
+    instantiate_graph(*mut Handle, Handle, *mut Handle, *mut c_char, usize) = "cuGraphInstantiate_v2" "";
+    destroy_executable_graph(Handle) = "cuGraphExecDestroy" "";
+    set_kernel_node(Handle, Handle, *const KernelNode) = "cuGraphExecKernelNodeSetParams" "";
+    launch_graph(Handle, Handle) = "cuGraphLaunch" "";
 }
 
 impl Api {

@@ -6,6 +6,7 @@ mod cached;
 mod context;
 mod copy;
 mod gpu;
+mod graph;
 mod module;
 mod nvidia;
 mod nvrtc;
@@ -23,7 +24,7 @@ use parking_lot::Mutex;
 use trilerp_compiler::{Format, Geometry, Program, Target, back};
 
 use super::cache::Cache;
-use super::{Backing, CopySize, Driver, Executable, Fence, Shape, Site, ViewKind};
+use super::{Backing, CopySize, Dispatch, Driver, Executable, Fence, Graph, Shape, Site, ViewKind};
 use crate::architecture::{Architecture, Vendor};
 use crate::{DeviceInfo, Error, Result};
 use api::call;
@@ -395,6 +396,11 @@ impl Driver for Runtime {
         Ok(Box::new(
             Module::load(&self.queue, &self.code(program)?, program.argument_bytes)?.fitted(program)?,
         ))
+    }
+
+    fn graph(&self, dispatches: &[Dispatch]) -> Result<Option<Box<dyn Graph>>> {
+        let chain = if self.is_cuda() { graph::Chain::new(&self.queue, dispatches)? } else { None };
+        Ok(chain.map(|chain| Box::new(chain) as _))
     }
 
     fn fence(&self) -> Result<Arc<dyn Fence>> {

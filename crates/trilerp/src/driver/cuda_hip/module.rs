@@ -24,7 +24,7 @@ const LEAST_THREADS: u32 = 64;
 pub(super) struct Module {
     queue: Arc<Queue>,
     handle: Handle,
-    function: Handle,
+    pub function: Handle,
     argument_bytes: usize,
     occupancy: Option<Occupancy>,
     /// Whether a graph launches it, so that it must stay loaded.

@@ -67,6 +67,10 @@ impl Drop for Loan {
 }
 
 impl Host {
+    pub fn holds_to_webgpu(&self) -> bool {
+        self.options.checks.as_ref().is_some_and(|checks| !checks.allowed.contains(&crate::Fault::NotWebGpu))
+    }
+
     /// With a GPU's target, it plans and compiles as that GPU would, and models its texture unit.
     pub fn new(name: &str, mut options: Options) -> Self {
         let instruction_set = options.generator.map(|generator| generator.cpu.instruction_set);

@@ -20,6 +20,13 @@ use crate::{Error, Result};
 
 const MAX_THREADS: usize = 4096;
 const DEFAULT_BUDGET: u64 = 1_000_000;
+/// Those that `find` must ask for. Many a sound kernel has one.
+const OPTIONAL_FAULTS: [(&str, Fault); 4] = [
+    ("nonfinite", Fault::NonFinite),
+    ("lane", Fault::InactiveLane),
+    ("wait", Fault::Wait),
+    ("webgpu", Fault::NotWebGpu),
+];
 const FAULTS: [(&str, Fault); 5] = [
     ("index", Fault::Index),
     ("race", Fault::Race),
@@ -48,6 +55,14 @@ pub(crate) struct Options {
     pub(super) guard_pages: Option<Side>,
     /// For the interpreter of the vector IR.
     pub(super) vector_features: Option<Features>,
+}
+
+fn fault_named(name: &str, faults: &[(&str, Fault)]) -> Result<Fault> {
+    let names = Vec::from_iter(faults.iter().map(|&(name, _)| name)).join(", ");
+    let found = faults.iter().find(|&&(known, _)| known == name);
+    found
+        .map(|&(_, fault)| fault)
+        .ok_or_else(|| Error::invalid(format!("`{name}` is none of the faults {names}")))
 }
 
 fn number<T: FromStr>(text: &str, what: &str, suits: impl Fn(&T) -> bool) -> Result<T> {
@@ -132,8 +147,11 @@ impl Options {
             _ => {
                 options.target.checks = true;
                 options.threads = 1;
-                options.checks = Some(Checks { allowed: Vec::new(), budget: DEFAULT_BUDGET });
-                "subgroup=N, order=forward|reverse|SEED, budget=N, allow=FAULT and nvidia-filter"
+                options.checks = Some(Checks {
+                    allowed: OPTIONAL_FAULTS.map(|(_, fault)| fault).into(),
+                    budget: DEFAULT_BUDGET,
+                });
+                "subgroup=N, order=forward|reverse|SEED, budget=N, allow=FAULT, find=FAULT and nvidia-filter"
             }
         };
         for word in words.split(',').map(str::trim).filter(|&word| word != "0") {
@@ -174,16 +192,10 @@ impl Options {
                 ("budget", _, Some(checks)) => {
                     checks.budget = number(value, "a number of iterations", |&count| count > 0)?
                 }
-                ("allow", _, Some(checks)) => {
-                    let unknown = || {
-                        Error::invalid(format!(
-                            "`{value}` is none of the faults {}",
-                            FAULTS.map(|(name, _)| name).join(", ")
-                        ))
-                    };
-                    checks
-                        .allowed
-                        .push(FAULTS.iter().find(|(name, _)| *name == value).ok_or_else(unknown)?.1);
+                ("allow", _, Some(checks)) => checks.allowed.push(fault_named(value, &FAULTS)?),
+                ("find", _, Some(checks)) => {
+                    let wanted = fault_named(value, &OPTIONAL_FAULTS)?;
+                    checks.allowed.retain(|&fault| fault != wanted);
                 }
                 _ => {
                     return Err(Error::invalid(format!(

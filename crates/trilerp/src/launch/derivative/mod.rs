@@ -1,6 +1,5 @@
 //! The derivatives of a launch.
 
-mod fill;
 mod forward;
 mod reverse;
 mod slots;
@@ -13,7 +12,7 @@ pub use slots::DerivativeLayout;
 use slots::Part;
 use trilerp_compiler::derivative::{self, Extra, Findings, Mode};
 
-use super::{Launch, LaunchBuilder, Supplied};
+use super::{Launch, LaunchBuilder, Supplied, fill};
 use crate::buffer::Bytes;
 use crate::{Buffer, Error, Event, Kernel, Pod, Precision, Result, TextureOptions};
 
@@ -75,19 +74,6 @@ impl Launch {
     /// See [`LaunchBuilder::tangents`].
     pub fn tangents(&self) -> Derivative {
         LaunchBuilder(Ok(self.duplicate())).tangents()
-    }
-
-    fn duplicate(&self) -> Self {
-        Self {
-            device: self.device.clone(),
-            kernel: self.kernel.clone(),
-            extent: self.extent.clone(),
-            supplied: self.supplied.clone(),
-            hints: self.hints.clone(),
-            listener: None,
-            resolved: None,
-            ..*self
-        }
     }
 
     fn supply(&mut self, extra: Extra, supplied: Supplied) {

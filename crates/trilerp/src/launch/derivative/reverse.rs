@@ -2,11 +2,12 @@
 
 use trilerp_compiler::derivative::{Extra, Findings, LoopCost, Phase, State};
 
+use super::Request;
 use super::slots::{Slots, gather, room_for, scatter};
 use super::sums::Gradient;
 use super::tape::{Tape, bytes_text};
-use super::{Request, fill};
 use crate::buffer::Bytes;
+use crate::launch::fill;
 use crate::launch::{GridSize, Launch, Supplied};
 use crate::{Error, Event, Result, Scalar};
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 use trilerp_compiler::BindingKind;
 use trilerp_compiler::derivative::Floats;
 
-use super::fill;
 use crate::buffer::Bytes;
+use crate::launch::fill;
 use crate::launch::{Launch, Supplied, values};
 use crate::ops::DataType;
 use crate::{Buffer, Error, Kernel, Pod, Result, Scalar};
