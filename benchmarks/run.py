@@ -38,6 +38,7 @@ def main() -> int:
         "cpu-gradients": lambda: from_python("gradients", "cpu"),
         "cpu-marches": lambda: from_python("marches", "cpu"),
         "cpu-programs": lambda: from_python("programs", "cpu"),
+        "cpu-scans": lambda: from_python("scans"),
         "cpu-everyday": lambda: on_device("everyday_cpu", "cpu"),
         "cpu-cc": lambda: cpu.against_cc(program, args.device or "cpu", args.filter),
         "first-call": lambda: on_device("first_call", "cpu"),

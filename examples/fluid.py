@@ -47,7 +47,7 @@ def stir(shape: tuple[int, int], turns: int, device: str) -> NDArray[np.float32]
     with trilerp.record(device) as step:
         fluid.step()
     for turn in range(turns):
-        angle, hue = 0.7 * math.sin(turn / 5), turn / 9
+        angle, hue = 0.35 * math.sin(turn / 3), turn / 9
         velocity = (2 * math.cos(angle), 2 * math.sin(angle))
         colour = [0.55 + 0.45 * math.cos(hue - 2.1 * channel) for channel in range(3)]
         step.set(jet={"velocity": velocity, "colour": colour}).run(times=10)
@@ -57,5 +57,5 @@ def stir(shape: tuple[int, int], turns: int, device: str) -> NDArray[np.float32]
 if __name__ == "__main__":
     from PIL import Image
 
-    dye = stir((256, 512), 90, sys.argv[1] if len(sys.argv) > 1 else "cpu")
+    dye = stir((256, 384), 80, sys.argv[1] if len(sys.argv) > 1 else "cpu")
     Image.fromarray((255 * dye.clip(0, 1) ** 0.7).astype(np.uint8)).save("fluid.png")

@@ -1,4 +1,4 @@
-// The passes of a solver for an incompressible fluid in a box. Lengths are in cells, and times in steps.
+// The passes of a solver for an incompressible fluid. Lengths are in cells, and times in steps.
 
 var velocity: texture_2d<f32>;
 var dye: texture_2d<f32>;
@@ -7,11 +7,11 @@ var divergence: texture_2d<f32>;
 var smp: sampler;
 var result: texture_storage_2d<rgba32float, write>;
 
-// Where a jet enters, as a share of the box, and what it brings.
+// Where a jet enters, as a share of the grid, and what it brings.
 struct Jet { at: vec2f, velocity: vec2f, colour: vec3f }
 var<uniform> jet: Jet;
 
-// The walls repeat the cells beside them.
+// Past an edge, the last cell repeats.
 fn at(field: texture_2d<f32>, cell: vec2i) -> vec4f {
     return textureLoad(field, clamp(cell, vec2(0), vec2i(textureDimensions(field)) - 1), 0);
 }

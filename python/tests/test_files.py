@@ -246,8 +246,7 @@ def test_no_distance_between_slices_is_made_up(command):
 @pytest.mark.parametrize(
     ("dtype", "options", "cause"),
     [
-        ("u1", {"truncate": True}, "speaks of 5 pages, but it has 1"),
-        ("u1", {"compression": "zstd"}, "ZSTD is unsupported: save it"),
+        ("u1", {"compression": "jpeg2000"}, "JPEG 2000, which trilerp does not read"),
         ("f4", {"photometric": "miniswhite"}, "white as 0"),
         ("c8", {}, "complex"),
     ],

@@ -223,6 +223,7 @@ def test_kernels_samplers_and_devices_pickle():
         "_programs",
         "_textures",
         "_uniforms",
+        "_warp",
         "dask",
         "ndimage",
         "primitives",

@@ -118,3 +118,25 @@ ndimage.zoom([1.0], 2, ordre=1)  # type: ignore[call-overload]
     command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", "script.py"]
     ended = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert ended.returncode == 0, ended.stdout
+
+
+@pytest.mark.parametrize(
+    ("inputs", "body", "expected"),
+    [
+        ("@builtin(global_invocation_index) i: u32", "c[i] = f32(i);", [0, 1, 2, 3]),
+        ("all: Inputs", "c[all.index] = f32(all.workgroup);", [0, 0, 1, 1]),
+        ("", "let k = 0; if k != 0 { c[0] = f32(7 / k); } c[1] = 1;", [0, 1, 0, 0]),
+        ("", "c[0] = smoothstep(0.0, 1.0, 0.25);", [0.15625, 0, 0, 0]),
+        ("all: Inputs", "c[all.index] = subgroupShuffleXor(f32(all.index), 1);", [1, 0, 3, 2]),
+        ("", "var p = vec3(1.0, 2, 3); p.xy = p.yx; c[0] = p.x; c[1] = p.y;", [2, 1, 0, 0]),
+        ("", "c[0] = above(5);", [8, 0, 0, 0]),
+    ],
+)
+def test_what_browsers_accept_runs(inputs, body, expected):
+    c = np.zeros(4, np.float32)
+    Kernel(f"""
+        struct Inputs {{ @builtin(global_invocation_index) index: u32, @builtin(workgroup_index) workgroup: u32 }}
+        var<storage, read_write> c: array<f32>;
+        fn above(x: f32) -> f32 {{ for (var p = 1.0; ; p *= 2) {{ if p >= x {{ return p; }} }} }}
+        @compute @workgroup_size(2) fn main({inputs}) {{ {body} }}""").launch((2, 2))(c=c)
+    assert c.tolist() == expected

@@ -13,6 +13,8 @@ from ._native import KernelFault
 from ._programs import Program, record
 from ._textures import DeviceTexture, Sampler, Table, Texture
 from ._uniforms import matrix
+from ._volumes import Volume
+from ._warp import warp
 
 __version__ = _native.VERSION
 __all__ = [
@@ -30,6 +32,7 @@ __all__ = [
     "Sampler",
     "Table",
     "Texture",
+    "Volume",
     "check_gradients",
     "devices",
     "matrix",
@@ -37,4 +40,5 @@ __all__ = [
     "primitives",
     "record",
     "resample",
+    "warp",
 ]

@@ -136,15 +136,17 @@ def affine_points(matrix: Any, offset: Any, rank: int, output_rank: int) -> "_na
     return before, rows, [0.0 if factor else shift for factor, shift in zip(rows, offsets, strict=True)]
 
 
-def check_coordinates(coordinates: AnyArray, rank: int) -> None:
+def check_coordinates(coordinates: AnyArray, rank: int, most: int = 3) -> None:
     if element_type("coordinates", coordinates).kind == "c":
         raise TypeError("`coordinates` cannot be complex")
     if len(coordinates.shape) < 2 or coordinates.shape[0] != rank:
         raise ArgumentError(
             f"`coordinates` has the shape {tuple(coordinates.shape)}, not [{rank}, ...] for an input of {rank} axes"
         )
-    if rank > 3:
-        raise NotImplementedError(f"trilerp resamples up to three axes, and `coordinates` has {rank}")
+    if rank > most:
+        raise NotImplementedError(
+            f"in chunks or with gradients, trilerp resamples up to three axes, and `coordinates` has {rank}"
+        )
 
 
 def field_points(coordinates: _native.Tensor) -> "_native._Points":

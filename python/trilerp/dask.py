@@ -1,4 +1,4 @@
-"""`affine_transform` and `map_coordinates` for Dask and Zarr arrays. Each output chunk reads only the input that it needs.
+"""`affine_transform`, `map_coordinates`, `rotate` and `zoom` for Dask and Zarr arrays. Each output chunk reads only the input that it needs.
 
 They give Dask arrays, with the bits of one call of `trilerp.ndimage`.
 
@@ -10,7 +10,7 @@ They give Dask arrays, with the bits of one call of `trilerp.ndimage`.
 import functools
 import itertools
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import dask.array as da
@@ -20,14 +20,14 @@ from dask.delayed import delayed
 from dask.highlevelgraph import HighLevelGraph
 from numpy.typing import NDArray
 
-from . import _native
+from . import _native, _scipy_maps
 from . import _resampling as _shared
 from ._arrays import lend, part_of
 from ._call import AnyArray, Call
 from ._devices import host
 from ._float_mode import in_default_float_mode
 
-__all__ = ["affine_transform", "map_coordinates"]
+__all__ = ["affine_transform", "map_coordinates", "rotate", "zoom"]
 
 _Region: TypeAlias = tuple[tuple[int, int], ...]
 _Shape: TypeAlias = tuple[int, ...]
@@ -70,6 +70,12 @@ class _Job:
     source: tuple[_Shape, np.dtype[Any]]
     result: tuple[_Shape, np.dtype[Any]]
     device: str | None
+    # The axes that `points` takes, if not all.
+    plane: tuple[int, ...] = ()
+
+    def _order(self) -> list[int]:
+        """The axes as the warp has them, with its own last."""
+        return [*(axis for axis in range(len(self.source[0])) if axis not in self.plane), *self.plane]
 
     def plan(
         self, region: _Region, coordinates: _native.Tensor | None
@@ -84,14 +90,19 @@ class _Job:
             points = _shared.field_points(coordinates)
             result_shape = tuple(coordinates.shape[1:])
             region = tuple((0, side) for side in result_shape)
-        # The native module sees the real and imaginary parts as a first axis.
-        parts = [2] if source_type.kind == "c" else []
+        is_complex = source_type.kind == "c"
+
+        def ordered(each: Sequence[Any], of_parts: Any) -> list[Any]:
+            """The real and imaginary parts are an axis, just before those that the warp takes."""
+            axes = [each[axis] for axis in self._order()] if self.plane else list(each)
+            return [*axes[: -len(self.plane)], *[of_parts] * is_complex, *axes[-len(self.plane) :]]
+
         piece = (
-            ([*parts, *source_shape], part_of(source_type)),
-            ([*parts, *result_shape], part_of(result_type)),
-            [*((0, side) for side in parts), *region],
+            (ordered(source_shape, 2), part_of(source_type)),
+            (ordered(result_shape, 2), part_of(result_type)),
+            ordered(region, (0, 2)),
         )
-        return self.style.warp(points, bool(parts)), piece
+        return self.style.warp(points, is_complex), piece
 
     def runs(
         self, region: _Region, chunks: Sequence[Sequence[int]], coordinates: Any = None
@@ -101,8 +112,11 @@ class _Job:
             None if coordinates is None else lend(np.asarray(coordinates, coordinates.dtype.name, order="C"))
         )
         warp, piece = self.plan(region, field)
-        indices = warp.indices(host()._native, piece)[-len(chunks) :]
-        return [list(_runs(*axis)) for axis in zip(indices, chunks, strict=True)]
+        indices = warp.indices(host()._native, piece)
+        if len(indices) > len(chunks):
+            del indices[-len(self.plane or chunks) - 1]
+        by_axis = dict(zip(self._order(), indices, strict=True))
+        return [list(_runs(by_axis[axis], sizes)) for axis, sizes in enumerate(chunks)]
 
     def fill(
         self, region: _Region, runs: list[list[_Run]], chunk_at: Callable[[_Shape], Any], coordinates: Any
@@ -120,7 +134,10 @@ class _Job:
         warp, piece = self.plan(
             region, None if coordinates is None else call.take("coordinates", np.asarray(coordinates))
         )
-        call.run(warp, call.take("input", window), call.take("output", result, is_written=True), piece)
+        source, destination = call.take("input", window), call.take("output", result, is_written=True)
+        if self.plane:
+            source, destination = (_shared.with_last(tensor, self.plane) for tensor in (source, destination))
+        call.run(warp, source, destination, piece)
         return result
 
 
@@ -237,11 +254,65 @@ def affine_transform(
     input = _as_input(input)
     shape = _shared.check_shape("output_shape", input.shape if output_shape is None else output_shape)
     points = _shared.affine_points(matrix, offset, len(input.shape), len(shape))
-    job = _job(input, _shared.Style(order, mode, cval, prefilter), points, shape, output, device)
-    if output_chunks is None:
+    return _in_chunks(
+        _job(input, _shared.Style(order, mode, cval, prefilter), points, shape, output, device),
+        input,
+        output_chunks,
+    )
+
+
+def _in_chunks(job: _Job, input: Any, chunks: Any) -> da.Array:
+    shape, dtype = job.result
+    if chunks is None:
         own = input.chunksize if isinstance(input, da.Array) else getattr(input, "chunks", None)
-        output_chunks = own if own and len(own) == len(shape) else "auto"
-    return _build(job, input, da.core.normalize_chunks(output_chunks, shape, dtype=job.result[1]))
+        chunks = own if own and len(own) == len(shape) else "auto"
+    return _build(job, input, da.core.normalize_chunks(chunks, shape, dtype=dtype))
+
+
+@in_default_float_mode
+def zoom(
+    input: AnyArray,
+    zoom: Any,
+    output: Any = None,
+    order: int = 3,
+    mode: str = "constant",
+    cval: complex = 0.0,
+    prefilter: bool = True,
+    *,
+    grid_mode: bool = False,
+    output_chunks: Any = None,
+    device: str | None = None,
+) -> da.Array:
+    """As `trilerp.ndimage.zoom`, with chunks as in `affine_transform`."""
+    input = _as_input(input)
+    shape, points = _scipy_maps.zoom(input.shape, zoom, mode, grid_mode)
+    return _in_chunks(
+        _job(input, _shared.Style(order, mode, cval, prefilter), points, shape, output, device),
+        input,
+        output_chunks,
+    )
+
+
+@in_default_float_mode
+def rotate(
+    input: AnyArray,
+    angle: float,
+    axes: Sequence[int] = (1, 0),
+    reshape: bool = True,
+    output: Any = None,
+    order: int = 3,
+    mode: str = "constant",
+    cval: complex = 0.0,
+    prefilter: bool = True,
+    *,
+    output_chunks: Any = None,
+    device: str | None = None,
+) -> da.Array:
+    """As `trilerp.ndimage.rotate`, with chunks as in `affine_transform`."""
+    input = _as_input(input)
+    shape, plane, rows = _scipy_maps.rotate(input.shape, angle, axes, reshape)
+    job = _job(input, _shared.Style(order, mode, cval, prefilter), (2, rows), shape, output, device)
+    return _in_chunks(replace(job, plane=plane), input, output_chunks)
 
 
 @in_default_float_mode

@@ -2,20 +2,20 @@
 
 They also take arrays of PyTorch, CuPy and JAX, run where the input lies or on `device`, and give its kind of array.
 PyTorch and JAX can differentiate them by the input, and by coordinates, a matrix, an offset or a shift.
+Any other name, such as `gaussian_filter`, is handed to SciPy.
 
 >>> shift(np.float32([0, 10, 20, 30]), 0.5, order=1).tolist()
 [0.0, 5.0, 15.0, 25.0]
 """
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from . import _native, _tracked
+from . import _many_axes, _native, _scipy, _scipy_maps, _tracked
 from . import _resampling as _shared
-from ._call import AnyArray, as_array, integer, is_array, warn
+from ._call import AnyArray, as_array, integer, is_array
 from ._devices import Device
 from ._float_mode import in_default_float_mode
 from ._frameworks import tracker_of
@@ -31,6 +31,10 @@ __all__ = [
     "spline_filter1d",
     "zoom",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    return globals().setdefault(name, _scipy.handed_on(name))
 
 
 @keeps_kind
@@ -53,6 +57,10 @@ def map_coordinates(
     settings = (order, mode, cval, prefilter), device
     if (framework := tracker_of(input, coordinates)) is not None:
         return _tracked.by_coordinates(framework, input, coordinates, output, *settings)
+    if len(np.shape(input)) > _many_axes.MOST_AXES:
+        input, coordinates = as_array(input), as_array(coordinates)
+        _shared.check_coordinates(coordinates, len(input.shape), most=len(input.shape))
+        return _many_axes.by_coordinates(input, coordinates, output, *settings)
     return repeat(_map_coordinates, (input, coordinates), output, settings)
 
 
@@ -60,7 +68,13 @@ def _by_matrix(input: AnyArray, output: Any, settings: Any, points: "_native._Po
     if (framework := tracker_of(input)) is not None:
         shape, axes, style, device = settings
         return _tracked.by_matrix(framework, input, output, shape, axes, style, device, points)
-    return repeat(_shared.warp_by_matrix, (input,), output, settings, points)
+    try:
+        return repeat(_shared.warp_by_matrix, (input,), output, settings, points)
+    except NotImplementedError:
+        shape, axes, style, device = settings
+        if axes is not None or len(input.shape) <= _many_axes.MOST_AXES:
+            raise
+    return _many_axes.by_matrix(input, output, shape, style, device, points)
 
 
 @in_default_float_mode
@@ -158,37 +172,8 @@ def zoom(
     [0.0, 10.0, 20.0, 30.0]
     """
     input = _shared.as_input(input)
-    shape = _zoomed_shape(input.shape, zoom)
-    if grid_mode and mode in ("constant", "wrap"):
-        warn(f"It is recommended to use mode = grid-{mode} instead of {mode} when grid_mode is True.")
-    # The length of an axis is its side, or from centre to centre one less.
-    ends = 0 if grid_mode else 1
-    halves = [0.5 if grid_mode else 0.0] * len(shape)
-    steps = [
-        (old - ends) / (new - ends) if new != ends else 1.0
-        for old, new in zip(input.shape, shape, strict=True)
-    ]
-    settings = shape, None, (order, mode, cval, prefilter), device
-    return _by_matrix(input, output, settings, (halves, steps, [-half for half in halves]))
-
-
-def _zoomed_shape(shape: Sequence[int], zoom: Any) -> tuple[int, ...]:
-    """Each side is multiplied in its factor's own type, as in SciPy. That decides which way a half rounds."""
-    plain = zoom if type(zoom) is tuple else (zoom,) * len(shape)
-    if len(plain) == len(shape) > 0 and all(type(factor) is float and 0 <= factor < 1e9 for factor in plain):
-        return tuple(round(side * factor) for side, factor in zip(shape, plain, strict=True))
-    given = _shared.as_numbers("zoom", zoom)
-    widened = _shared.for_each_axis("zoom", given, len(shape))
-    factors = given if type(given) is not float and np.iterable(given) else [given] * len(shape)
-    sides = []
-    for side, factor, wide in zip(shape, factors, widened, strict=True):
-        number = wide if type(factor) in (int, float) else np.asarray(factor)[()]
-        # A narrow integer would wrap around.
-        product = side * (wide if isinstance(number, (np.integer, np.bool)) else number)
-        if math.isinf(product):
-            raise _shared.ArgumentError(f"`zoom` overflows: a side of {side} times {factor!r}")
-        sides.append(round(product))
-    return _shared.check_shape("zoom", sides)
+    shape, points = _scipy_maps.zoom(input.shape, zoom, mode, grid_mode)
+    return _by_matrix(input, output, (shape, None, (order, mode, cval, prefilter), device), points)
 
 
 @keeps_kind
@@ -212,44 +197,8 @@ def rotate(
     [[2], [1]]
     """
     input = as_array(input)
-    plane = _shared.floats("axes", axes).ravel().tolist()
-    shape = list(input.shape)
-    rank = len(shape)
-    if rank < 2:
-        raise ValueError(f"`input` needs two axes or more, not {rank}")
-    if (
-        len(plane) != 2
-        or any(axis not in range(-rank, rank) for axis in plane)
-        or plane[0] % rank == plane[1] % rank
-    ):
-        raise ValueError(f"`axes` names two of the input's {rank} axes, not {axes!r}")
-    first, second = sorted(int(axis) % rank for axis in plane)
-    matrix = _rotation_matrix(angle)
-    sides = np.array([shape[first], shape[second]])
-    new_sides = (np.abs(matrix) @ sides + 0.5).astype(int) if reshape else sides
-    shape[first], shape[second] = new_sides.tolist()
-    offset = (sides - 1) / 2 - matrix @ ((new_sides - 1) / 2)
-    rows = [[*row, shift] for row, shift in zip(matrix.tolist(), offset.tolist(), strict=True)]
-    settings = tuple(shape), (first, second), (order, mode, cval, prefilter), device
-    return _by_matrix(input, output, settings, (2, rows))
-
-
-def _rotation_matrix(angle: Any) -> np.ndarray[Any, np.dtype[np.float64]]:
-    """SciPy rounds the sine and cosine of a `float32` angle to `float32`, and computes all others in `float64`."""
-    given = _shared.as_numbers("angle", angle)
-    sin, cos = _sin_cos_degrees(_shared.for_each_axis("angle", given, 1)[0])
-    precision = np.float32 if np.asarray(given).dtype.char == "f" else np.float64
-    return np.array([[cos, sin], [-sin, cos]], precision).astype(np.float64)
-
-
-def _sin_cos_degrees(angle: float) -> tuple[float, float]:
-    """Reduces the angle to within 45° of zero, so that multiples of 90° are exact. 45° goes to -45°, as in SciPy."""
-    quarters = math.floor(abs(angle) / 90 + 0.5)
-    rest = math.radians(abs(angle) - 90 * quarters)
-    sin, cos = _native.sin_cos(rest)
-    for _ in range(quarters % 4):
-        sin, cos = cos, -sin
-    return math.copysign(1, angle) * sin, cos
+    shape, plane, rows = _scipy_maps.rotate(input.shape, angle, axes, reshape)
+    return _by_matrix(input, output, (shape, plane, (order, mode, cval, prefilter), device), (2, rows))
 
 
 @keeps_kind

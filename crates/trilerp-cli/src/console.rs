@@ -19,6 +19,10 @@ pub fn message(line: impl Display) {
     let _ = writeln!(io::stderr().lock(), "{line}");
 }
 
+pub fn note(subject: &std::path::Path, text: impl Display) {
+    message(format_args!("note: {}: {text}", subject.display()));
+}
+
 pub fn error(error: &anyhow::Error) {
     let mut causes = Vec::from_iter(error.chain().map(ToString::to_string));
     // Some libraries' errors already end with their cause.

@@ -6,7 +6,7 @@ use anyhow::Result;
 use trilerp::nanovdb::GridInfo;
 
 use crate::console;
-use crate::files::{self, Palette, Stored};
+use crate::files::{self, Palette, Spacing, Stored};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,16 +43,13 @@ fn describe_dense(Stored { array, metadata, .. }: &Stored) -> String {
     parts.extend((grid.series > 0).then(|| format!("a series of {:?}", &layout.shape[..grid.series])));
     parts.extend(
         metadata
-            .scaling()
+            .scaling
             .map(|scaling| format!("scaled by {} plus {}", scaling.slope as f32, scaling.intercept as f32)),
     );
     parts.extend(metadata.spacing.map(|spacing| {
-        let sides = spacing.sides.map(|side| side * spacing.unit.map_or(1.0, |metres| metres * 1e3));
-        format!(
-            "spacing {:?}{}",
-            rounded(&sides[..grid.size.len()]),
-            if spacing.unit.is_some() { " mm" } else { "" }
-        )
+        let Spacing { sides, unit } = spacing.shown();
+        let unit = unit.and_then(files::unit_name).map_or(String::new(), |name| format!(" {name}"));
+        format!("spacing {:?}{unit}", rounded(&sides[..grid.size.len()]))
     }));
     parts.extend(
         metadata

@@ -19,12 +19,14 @@ mod sample;
 mod selftest;
 #[allow(unsafe_code)]
 mod signals;
+pub mod transform;
 mod values;
 mod warp;
 
 use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser};
+pub use resample::SamplerWords;
 
 /// Run WGSL compute kernels on any device, and resample images and volumes.
 #[derive(Parser)]
@@ -40,7 +42,7 @@ enum Command {
     #[command(after_help = examples(&["emit blur.wgsl --target cuda --format src=rgba8unorm"]))]
     Emit(emit::Args),
     /// Rotate, resize or transform an image or a volume
-    #[command(after_help = examples(&["warp photo.jpg -o turned.png --rotate 12.5 --expand", "warp stack.tif -o small.tif --resize 256x256x64", "warp labels.nii.gz -o moved.nii.gz --like t1.nii.gz --labels", "warp *.png -o thumbnails/ --resize 160x120"]))]
+    #[command(after_help = examples(&["warp photo.jpg -o turned.png --rotate 12.5 --expand", "warp stack.tif -o small.tif --resize 256x256x64", "warp labels.nii.gz -o moved.nii.gz --like t1.nii.gz --labels", "warp scan.nii.gz -o even.nii.gz --spacing 1", "warp moving.nrrd -o out.nii.gz --like fixed.nii.gz --transform warp.nii.gz --transform affine.mat", "warp *.png -o thumbnails/ --resize 160x120"]))]
     Warp(warp::Args),
     /// Interpolate an image or a volume at points
     #[command(after_help = examples(&["sample scan.nii.gz --at 16,20.5,12 --sampler cubic"]))]

@@ -10,17 +10,23 @@ use crate::console;
 use crate::device_choice::DeviceChoice;
 use crate::files::{Grid, Stored};
 use crate::flags::{DeviceFlag, ExplainFlag};
+use crate::warp::Route;
 
 const PROGRESS_STEPS: u64 = 1000;
 
 /// A sampler, and whether its words chose the address mode or left it at the default.
 #[derive(Clone, Copy)]
 pub struct SamplerWords {
+    /// What they say, with `bspline` for `cubic` and `linear` for `area`.
     pub sampler: Sampler,
+    /// Whether they have an address mode.
     pub names_address: bool,
+    /// Whether they have a filter.
     pub names_filter: bool,
     /// Whether its B-spline has a prefilter.
     pub is_cubic: bool,
+    /// Whether what shrinks is a mean over areas.
+    pub is_area: bool,
 }
 
 impl FromStr for SamplerWords {
@@ -30,25 +36,33 @@ impl FromStr for SamplerWords {
         let text = text.to_lowercase();
         let names =
             |name: &dyn ToString| text.split([',', ':', '=']).any(|word| word.trim() == name.to_string());
-        let words =
-            Vec::from_iter(text.split(',').map(|word| if word.trim() == "cubic" { "bspline" } else { word }));
-        let is_cubic = names(&"cubic");
+        let words = Vec::from_iter(text.split(',').map(|word| match word.trim() {
+            "cubic" => "bspline",
+            "area" => "linear",
+            _ => word,
+        }));
+        let (is_cubic, is_area) = (names(&"cubic"), names(&"area"));
         let in_own_words = |error: trilerp::Error| match is_cubic {
             true => trilerp::Error::invalid(error.to_string().replacen("`bspline`", "`cubic`", 1)),
-            false => trilerp::Error::invalid(error.to_string().replace("Filters: ", "Filters: cubic, ")),
+            false => {
+                trilerp::Error::invalid(error.to_string().replace("Filters: ", "Filters: cubic, area, "))
+            }
         };
         Ok(Self {
             sampler: words.join(",").parse().map_err(in_own_words)?,
             names_address: Address::ALL.iter().any(|mode| names(mode)),
-            names_filter: is_cubic || trilerp::Filter::ALL.iter().any(|filter| names(filter)),
+            is_area,
+            names_filter: is_cubic || is_area || trilerp::Filter::ALL.iter().any(|filter| names(filter)),
             is_cubic,
         })
     }
 }
 
 impl SamplerWords {
+    /// A warp that interpolates as they say.
     pub fn warp(&self, map: ops::Map) -> Warp {
         let warp = Warp::new(map).sampler(self.sampler);
+        let warp = if self.is_area { warp.area() } else { warp };
         if self.is_cubic { warp.spline(3) } else { warp }
     }
 }
@@ -98,17 +112,19 @@ impl<'a> Runner<'a> {
         Self { devices: DeviceChoice::new(flag), explain, tile_bytes: None, jobs: 1 }
     }
 
-    /// `plan` makes the warp, from the field of points if there is one.
+    /// `plan` makes the warp, from the route's map.
     pub fn run(
         &mut self,
         (source, source_order): Operand,
         field: Option<Operand>,
         (result, result_order): (&mut Stored, &[usize]),
-        plan: impl Fn(Option<ops::Array>) -> Warp,
+        route: &Route,
+        plan: impl Fn(ops::Map) -> Warp,
     ) -> Result<()> {
         let planner = self.devices.open("interp")?;
         let work = planner.scope(|scope| {
-            let warp = plan(field.map(|(field, order)| field.lend(scope, order)).transpose()?);
+            let warp =
+                plan(route.map(scope, field.map(|(field, order)| field.lend(scope, order)).transpose()?)?);
             warp.work(&source.shape_in(source_order), &result.shape_in(result_order))
         })?;
         let bytes = source.array.bytes.len()
@@ -122,7 +138,9 @@ impl<'a> Runner<'a> {
             let tiles = self.tile_bytes.into_iter().fold(Tiles::new(device), Tiles::memory);
             let mut bar = None;
             let explanations = host.scope(|scope| {
-                let warp = plan(field.map(|(field, order)| field.lend(scope, order)).transpose()?);
+                let warp = plan(
+                    route.map(scope, field.map(|(field, order)| field.lend(scope, order)).transpose()?)?,
+                );
                 let destination = result.over(&scope.borrow_mut(&mut written)?, result_order)?;
                 tiles.run(&warp, &source.lend(scope, source_order)?, &destination, |done| {
                     if done < 1.0 {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use trilerp::Needs;
 use trilerp::nanovdb::Grid;
-use trilerp::ops::{self, Map};
+use trilerp::ops;
 
 use crate::console;
 use crate::device_choice::DeviceChoice;
@@ -112,6 +112,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn dense(args: &Args, mut source: Array, points: &Points) -> Result<Array> {
+    ensure!(!args.sampler.is_area, "`area` shrinks an image, and a point has none: use `linear`");
     let (size, channels) = source.layout.size_and_channels(Some(points.axes))?;
     source.layout.shape = size.iter().rev().copied().chain([channels]).collect();
     let ty = if source.layout.ty.needs_f64() { DataType::F64 } else { DataType::F32 };
@@ -128,7 +129,8 @@ fn dense(args: &Args, mut source: Array, points: &Points) -> Result<Array> {
         (&source, &order),
         Some((&field, &[1, 0])),
         (&mut values, &[0, 1]),
-        |field| args.sampler.warp(field.map_or_else(Map::identity, Map::field)).no_fill(),
+        &crate::warp::Route::Field,
+        |map| args.sampler.warp(map).no_fill(),
     )?;
     Ok(Array { layout: points.layout(ty, channels), ..values.array })
 }

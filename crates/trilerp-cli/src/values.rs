@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
+use trilerp::ops::DataType;
 use trilerp::{Number, Size, Value};
 
 /// `NAME=VALUE`
@@ -68,6 +69,41 @@ pub fn size(text: &str) -> Result<Size, String> {
     let sides = text.split(['x', 'X', '×']).map(|side| side.trim().parse().ok().filter(|&side| side > 0));
     let size = sides.collect::<Option<Vec<usize>>>().and_then(|sides| Size::from_slice(&sides).ok());
     size.ok_or_else(|| format!("`{text}` is not a size: write 1 to 3 counts above 0, x first, as in 640x480"))
+}
+
+/// One length, or one for each axis, with the metres in their unit if that follows them.
+#[derive(Clone)]
+pub struct Lengths {
+    pub numbers: Vec<f64>,
+    pub unit: Option<f64>,
+}
+
+impl FromStr for Lengths {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let wrong = || {
+            format!(
+                "`{text}` is not a voxel's size: write 1 to 3 lengths above 0, x first, as in 0.5x0.5x2 or 0.2um"
+            )
+        };
+        let (numbers, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
+        let length =
+            |word: &str| word.trim().parse().ok().filter(|length: &f64| length.is_normal() && *length > 0.0);
+        let numbers =
+            numbers.split(['x', 'X', '×', ',']).map(length).collect::<Option<_>>().ok_or_else(wrong)?;
+        let unit = Some(unit)
+            .filter(|unit| !unit.is_empty())
+            .map(|unit| crate::files::metres(unit).ok_or_else(wrong));
+        Ok(Self { numbers, unit: unit.transpose()? })
+    }
+}
+
+/// Parses a type by NumPy's name for it.
+pub fn data_type(text: &str) -> Result<DataType, String> {
+    let known = DataType::ALL.iter().copied().filter(|&ty| ty != DataType::BF16);
+    let names = Vec::from_iter(known.clone().map(|ty| ty.to_string())).join(", ");
+    known.into_iter().find(|ty| ty.to_string() == text).ok_or_else(|| format!("write one of {names}"))
 }
 
 /// Parses the number of axes that `--dims` takes.

@@ -3,6 +3,7 @@
 mod adjoints;
 mod definition;
 mod paths;
+mod physical;
 mod points;
 mod property;
 mod shapes;
@@ -34,6 +35,7 @@ pub(crate) fn cases() -> Vec<Case> {
     cases.extend(property::cases());
     cases.extend(paths::cases());
     cases.extend(points::cases());
+    cases.extend(physical::cases());
     cases.extend(adjoints::cases());
     cases.extend(sums::cases());
     cases

@@ -20,6 +20,7 @@ mod signals;
 mod signature;
 mod tensor;
 mod texture;
+mod transform;
 mod types;
 mod warp;
 
@@ -38,6 +39,7 @@ mod _native {
         signature::Library,
         tensor::Tensor,
         texture::{Table, Texture},
+        transform::read_transform,
         types::Type,
         warp::{Warp, spline_filter, spline_filter_adjoint},
     };

@@ -1,9 +1,10 @@
 //! Resampling. The untouched axes come first here, and a matrix follows the order of the others.
 
 use pyo3::prelude::*;
-use pyo3::types::{PyInt, PyTuple};
-use trilerp::ops::{self, Array, DataType, GridUnits, Map, Part, Rounding, ScipyMode, Tiles};
+use pyo3::types::{PyInt, PyString, PyTuple};
+use trilerp::ops::{self, Affine, Array, Chain, DataType, GridUnits, Map, Part, Rounding, ScipyMode, Tiles};
 use trilerp::{Filter, Sampler};
+use trilerp_cli::SamplerWords;
 
 use crate::device::Device;
 use crate::error::{Result, invalid};
@@ -15,6 +16,12 @@ pub enum Points {
     Field(Tensor),
     /// `Map::matrices`, or `Map::projective_matrices`
     Matrices { matrices: Tensor, are_projective: bool },
+    /// `Map::resize`
+    Resize(usize),
+    /// `Map::from_rows`, with x first.
+    Homogeneous(usize, Vec<f64>),
+    /// A `Chain`: the rows of each affine step, or with a field those of its placement, with x first.
+    Chain(usize, Vec<(Vec<f64>, Option<Tensor>)>),
     /// `Map::scaling`
     Scaling(Vec<f64>, Vec<f64>, Vec<f64>),
     /// The number of the output's axes, and rows that end in their offsets.
@@ -25,6 +32,14 @@ impl Points {
     /// The tuple's length tells the kind, since a failed extraction takes as long as a small warp.
     pub fn of(tuple: &Bound<'_, PyTuple>) -> PyResult<Self> {
         match tuple.len() {
+            3 if tuple.get_item(0)?.is_instance_of::<PyString>() => {
+                let (kind, axes, parts): (String, usize, Bound<PyAny>) = tuple.extract()?;
+                Ok(match &*kind {
+                    "resize" => Self::Resize(axes),
+                    "chain" => Self::Chain(axes, parts.extract()?),
+                    _ => Self::Homogeneous(axes, parts.extract()?),
+                })
+            }
             1 => tuple.extract().map(|(points,)| Self::Field(points)),
             3 => tuple.extract().map(|(before, factors, after)| Self::Scaling(before, factors, after)),
             _ if tuple.get_item(0)?.is_instance_of::<PyInt>() => {
@@ -59,6 +74,16 @@ type Piece = ((Vec<usize>, String), (Vec<usize>, String), Vec<(usize, usize)>);
 enum Style {
     Scipy { order: usize, mode: ScipyMode, cval: [f64; 4] },
     Torch { sampler: Sampler, units: GridUnits },
+    Own { words: SamplerWords, options: Options },
+}
+
+/// What `trilerp warp` takes beside its sampler.
+#[derive(Clone, Copy, FromPyObject)]
+struct Options {
+    fill: Option<[f64; 4]>,
+    has_alpha: bool,
+    smooths_labels: bool,
+    antialiases: Option<bool>,
 }
 
 #[pyclass(frozen, module = "trilerp._native")]
@@ -98,6 +123,34 @@ impl Warp {
         };
         let style = Style::Torch { sampler: sampler.parse::<Sampler>()?.border_color([fill; 4]), units };
         Ok(Self { points: Points::Field(grid), style, prefilter, displacements: None, derivative: [0; 3] })
+    }
+
+    /// With the conventions of `trilerp warp`. With `is_nearest`, `words` name no other filter.
+    #[staticmethod]
+    fn of_words(
+        points: &Bound<'_, PyTuple>,
+        words: &str,
+        is_nearest: bool,
+        options: Options,
+    ) -> Result<Self> {
+        let mut words: SamplerWords = words.parse()?;
+        let wanted = if is_nearest { Filter::Nearest } else { Filter::Linear };
+        if is_nearest || options.smooths_labels {
+            if words.names_filter && (words.is_area || words.sampler.state().filter != wanted) {
+                return invalid(format!(
+                    "these `labels` mean `{wanted}`, and `sampler` names another filter"
+                ));
+            }
+            words.sampler = words.sampler.filter(wanted);
+        }
+        let style = Style::Own { words, options };
+        Ok(Self {
+            points: Points::of(points)?,
+            style,
+            prefilter: true,
+            displacements: None,
+            derivative: [0; 3],
+        })
     }
 
     fn displaced(&self, displacements: Tensor, spacing: Vec<f64>) -> Self {
@@ -187,6 +240,19 @@ impl Warp {
             Points::Matrices { matrices, are_projective: true } => {
                 Map::projective_matrices(matrices.array(device)?)
             }
+            &Points::Resize(axes) => Map::resize(axes),
+            Points::Homogeneous(axes, numbers) => Map::from_rows(*axes, numbers)?,
+            Points::Chain(axes, steps) => {
+                let mut chain = Chain::new(Affine::scaling(&vec![1.0; *axes], &vec![0.0; *axes])?);
+                for (rows, vectors) in steps {
+                    let map = Affine::from_rows(*axes, rows)?;
+                    chain = match vectors {
+                        Some(vectors) => chain.displace(vectors.array(device)?, &map)?,
+                        None => chain.then(&map),
+                    };
+                }
+                chain.into()
+            }
             points => points.matrix()?.expect("the other kinds are matrices"),
         };
         let map = match &self.displacements {
@@ -194,8 +260,17 @@ impl Warp {
             Some((points, spacing)) => map.displaced_by_spline(points.array(device)?, spacing)?,
             None => map,
         };
-        let warp = ops::Warp::new(map).derivative(self.derivative);
+        let warp = ops::Warp::new(map.clone()).derivative(self.derivative);
         let warp = match self.style {
+            Style::Own { words, options } => {
+                let warp = options.antialiases.into_iter().fold(words.warp(map), ops::Warp::antialias);
+                let warp = match (options.fill, words.names_address) {
+                    (None, true) => warp.no_fill(),
+                    (fill, _) => warp.fill(fill.unwrap_or_default()),
+                };
+                let warp = if options.has_alpha { warp.straight_alpha() } else { warp };
+                return Ok(if options.smooths_labels { warp.smooth_labels() } else { warp });
+            }
             Style::Scipy { order, mode, cval } => warp.like_scipy(order, mode, cval, self.prefilter),
             Style::Torch { sampler, units } => {
                 let splines = [Filter::BSpline2, Filter::BSpline, Filter::BSpline4, Filter::BSpline5];

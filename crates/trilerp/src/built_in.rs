@@ -99,7 +99,7 @@ macro_rules! mapped {
     };
 }
 
-pub(crate) static WARP: Mapped = mapped!("result.wgsl", "warp.wgsl");
+pub(crate) static WARP: Mapped = mapped!("result.wgsl", "labels.wgsl", "warp.wgsl");
 pub(crate) static ADJOINT: Mapped = mapped!("fixed_point.wgsl", "sums.wgsl", "adjoint.wgsl");
 pub(crate) static MATRIX_ADJOINT: Engine = matrices!("strips.wgsl", "matrix_adjoint.wgsl");
 pub(crate) static SUMS: Engine =
@@ -112,6 +112,7 @@ pub(crate) static SEPARABLE: Engine =
 pub(crate) static SHRINK: Engine = engine!("elementwise.wgsl", "shrink.wgsl");
 pub(crate) static PREFILTER: Engine = engine!("elementwise.wgsl", "spline.wgsl");
 pub(crate) static SAMPLE: Engine = engine!("sample.wgsl");
+pub(crate) static CHAIN: BuiltIn = module!(Engine, "ops/kernels/", ["f64.wgsl", "chain.wgsl"]);
 
 pub(crate) static COPY_TEXELS: BuiltIn = module!(Standard, "texture/", ["copy.wgsl"]);
 pub(crate) static FILL: BuiltIn = module!(Standard, "launch/", ["fill.wgsl"]);
@@ -144,7 +145,7 @@ mod tests {
             &SUMS,
             &KERNEL_SUMS,
         ]);
-        let others = [&COPY_TEXELS, &FILL, &MIPMAPS, &SCAN_U32, &SCAN_I32, &SCAN_F32, &SORT];
+        let others = [&CHAIN, &COPY_TEXELS, &FILL, &MIPMAPS, &SCAN_U32, &SCAN_I32, &SCAN_F32, &SORT];
         engine.flat_map(|engine| [&engine.f32, &engine.f64]).chain(others)
     }
 

@@ -1,8 +1,8 @@
-//! OpenEXR files of one part, with any channels.
+//! OpenEXR files, with any channels. Of several parts, the first is read.
 
 use std::io::{BufRead, Seek, Write};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use exr::block::UncompressedBlock;
 use exr::block::lines::LineIndex;
 use exr::block::reader::ChunksReader;
@@ -10,7 +10,7 @@ use exr::block::writer::ChunksWriter;
 use exr::compression::Compression;
 use exr::math::Vec2;
 use exr::meta::BlockDescription;
-use exr::meta::attribute::{ChannelDescription, IntegerBounds, LineOrder, SampleType};
+use exr::meta::attribute::{ChannelDescription, ChannelList, IntegerBounds, LineOrder, SampleType};
 use exr::meta::header::Header;
 use trilerp::{Size, f16};
 
@@ -57,11 +57,22 @@ fn convert(from: DataType, bytes: &[u8], to: DataType, place: &mut [u8]) {
     }
 }
 
+fn explain(error: exr::error::Error, part: &str) -> anyhow::Error {
+    match error {
+        exr::error::Error::NotSupported(feature) => anyhow!(
+            "it is OpenEXR of a kind that trilerp does not read ({feature}): save it flat, as RGB, with ZIP or PIZ, as with oiiotool"
+        ),
+        other => anyhow!(other).context(format!("its OpenEXR {part} is damaged or cut short")),
+    }
+}
+
 pub fn read(file: impl BufRead + Seek, file_bytes: u64) -> Result<Stored> {
-    let reader = exr::block::read(file, false).context("its OpenEXR header is damaged or cut short")?;
-    let [header] = reader.headers() else {
-        bail!("it has {} parts: save one of them alone", reader.headers().len())
-    };
+    let reader = exr::block::read(file, false).map_err(|error| explain(error, "header"))?;
+    let (header, others) = reader.headers().split_first().context("it has no part")?;
+    let notes = Vec::from_iter(
+        (!others.is_empty())
+            .then(|| format!("it has {} parts, and only the first is read", others.len() + 1)),
+    );
     let (header, channels) = (header.clone(), &header.channels.list);
     ensure!(!header.deep, "it holds deep data: flatten it");
     ensure!(
@@ -78,7 +89,8 @@ pub fn read(file: impl BufRead + Seek, file_bytes: u64) -> Result<Stored> {
     let (size, places) = ([header.layer_size.width(), header.layer_size.height()].into(), places(&header));
     let (mut array, mut filled) =
         (Array::claimed(Layout::grid(ty, size, places.len()), file_bytes, MAX_RATIO)?, 0);
-    let blocks = reader.filter_chunks(false, |_, tile, _| tile.is_largest_resolution_level());
+    let blocks =
+        reader.filter_chunks(false, |_, tile, block| block.layer == 0 && tile.is_largest_resolution_level());
     let outcome = blocks.and_then(|blocks| {
         blocks.decompress_sequential(false, |_, block| {
             for line in block.lines(&header.channels) {
@@ -93,7 +105,7 @@ pub fn read(file: impl BufRead + Seek, file_bytes: u64) -> Result<Stored> {
             Ok(())
         })
     });
-    outcome.context("its OpenEXR data is damaged or cut short")?;
+    outcome.map_err(|error| explain(error, "data"))?;
     ensure!(filled == array.layout.count(), "it is cut short: some of its blocks are missing");
     let is_last_alpha = header
         .channels
@@ -106,9 +118,48 @@ pub fn read(file: impl BufRead + Seek, file_bytes: u64) -> Result<Stored> {
         alpha: is_last_alpha.then_some(Alpha::Premultiplied),
         spacing: Spacing::new([aspect, 1.0, 1.0], None).filter(|_| aspect != 1.0),
         exr: Some(Box::new(header)),
+        notes,
         ..Metadata::default()
     };
     Ok(Stored::new(array, metadata))
+}
+
+/// A display window, and where the data's first texel lies from its own.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub size: Size,
+    pub data_origin: [f64; 2],
+}
+
+pub(super) fn frame_of(header: &Header) -> Option<Frame> {
+    let (display, data) = (header.shared_attributes.display_window, header.data_window());
+    let from_display = |data: i32, display: i32| f64::from(data) - f64::from(display);
+    (display != data && display.size.area() > 0).then(|| Frame {
+        size: [display.size.0, display.size.1].into(),
+        data_origin: [
+            from_display(data.position.0, display.position.0),
+            from_display(data.position.1, display.position.1),
+        ],
+    })
+}
+
+pub(super) fn reframe(header: &mut Header, size: Size, frame: Frame) -> Result<()> {
+    let display = &mut header.shared_attributes.display_window;
+    let moved = |at: i32, old: usize, new: usize| (f64::from(at) * new as f64 / old as f64).round();
+    let corner = [
+        moved(display.position.0, display.size.0, frame.size[0]),
+        moved(display.position.1, display.size.1, frame.size[1]),
+    ];
+    let data = [0, 1].map(|axis| corner[axis] + frame.data_origin[axis]);
+    ensure!(
+        corner.iter().chain(&data).all(|at| at.abs() < f64::from(1 << 30)),
+        "its windows would lie too far out for OpenEXR"
+    );
+    *display =
+        IntegerBounds::new(Vec2(corner[0] as i32, corner[1] as i32), Vec2(frame.size[0], frame.size[1]));
+    (header.own_attributes.layer_position, header.layer_size) =
+        (Vec2(data[0] as i32, data[1] as i32), Vec2(size[0], size[1]));
+    Ok(())
 }
 
 /// A resize stretches both windows. Otherwise the data window grows about its centre.
@@ -149,6 +200,17 @@ pub fn check(layout: &Layout, metadata: &Metadata) -> Result<Header> {
         let mut header = Header { layer_size: Vec2(grid.size[0], grid.size[1]), ..*old.clone() };
         header.shared_attributes.pixel_aspect =
             metadata.spacing.map_or(1.0, |Spacing { sides, .. }| (sides[0] / sides[1]) as f32);
+        if let Some(&(ty, _)) = TYPES.iter().find(|known| metadata.has_new_type && known.1 == layout.ty) {
+            header.channels = ChannelList::new(
+                old.channels
+                    .list
+                    .iter()
+                    .map(|old| ChannelDescription { sample_type: ty, ..old.clone() })
+                    .collect(),
+            );
+        } else if metadata.has_new_type {
+            bail!("an OpenEXR file cannot hold {}: write .tif or .npy", layout.ty);
+        }
         let compression = Some(old.compression).filter(|compression| !compression.may_loose_data());
         return Ok(header.with_encoding(
             compression.unwrap_or(Compression::ZIP16),

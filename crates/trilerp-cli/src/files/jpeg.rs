@@ -11,7 +11,7 @@ use super::{Array, DataType, Layout, Metadata, Stored};
 const QUALITY: u8 = 95;
 const MAX_SIDE: usize = 65_500;
 /// Even a blank JPEG spends one bit on each block of 8 by 8 pixels.
-const MAX_RATIO: u64 = 3 * 512;
+const MAX_RATIO: u64 = 4 * 512;
 
 pub fn read(mut file: impl Read) -> Result<Stored> {
     let mut bytes = Vec::new();
@@ -19,8 +19,11 @@ pub fn read(mut file: impl Read) -> Result<Stored> {
     let mut decoder = Decoder::new(&bytes).context("its JPEG header is damaged or cut short")?;
     let (header, colours) = (decoder.header(), decoder.jpeg_color_space());
     ensure!(header.precision == 8, "it has {} bits, and trilerp reads JPEGs of 8", header.precision);
-    ensure!(!matches!(colours, ColorSpace::Cmyk | ColorSpace::Ycck), "it is CMYK: convert it to RGB");
-    let format = if colours == ColorSpace::Grayscale { PixelFormat::Grayscale } else { PixelFormat::Rgb };
+    let format = match colours {
+        ColorSpace::Grayscale => PixelFormat::Grayscale,
+        ColorSpace::Cmyk | ColorSpace::Ycck => PixelFormat::Cmyk,
+        _ => PixelFormat::Rgb,
+    };
     let layout = Layout::grid(
         DataType::U8,
         [usize::from(header.width), usize::from(header.height)].into(),
@@ -37,7 +40,15 @@ pub fn read(mut file: impl Read) -> Result<Stored> {
         .map(|known| known.1);
     let spacing = Spacing::new([density.x, density.y, density.x].map(|count| 1.0 / f64::from(count)), unit)
         .filter(|_| unit.is_some() || density.x != density.y);
-    let metadata = Metadata { spacing, icc_profile: info.icc_profile, ..Metadata::default() };
+    let mut metadata = Metadata { spacing, icc_profile: info.icc_profile, ..Metadata::default() };
+    if format == PixelFormat::Cmyk {
+        // As Photoshop writes them, the inks are stored inverted.
+        let rgb = |&[cyan, magenta, yellow, black]: &[u8; 4]| {
+            [cyan, magenta, yellow].map(|ink| ((u32::from(ink) * u32::from(black) + 127) / 255) as u8)
+        };
+        (array.bytes, array.layout.shape[2]) = (array.bytes.as_chunks().0.iter().flat_map(rgb).collect(), 3);
+        (metadata.icc_profile, metadata.notes) = (None, vec![super::CMYK_NOTE.into()]);
+    }
     Ok(Stored::new(array, metadata).upright(decoder.exif_orientation().map_or(1, u16::from)))
 }
 

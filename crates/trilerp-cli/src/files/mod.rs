@@ -3,44 +3,60 @@
 mod array;
 mod exr;
 mod hdr;
+mod itk_transform;
 mod jpeg;
 mod metadata;
+mod metaimage;
 mod nifti;
+mod nifti_2;
 mod npy;
+mod nrrd;
 mod nvdb;
 mod output;
+mod payload;
 mod png;
 mod stored;
+#[cfg(test)]
+mod tests;
 mod tiff;
 mod world;
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
 pub use array::{Array, Grid, Layout, with_axes, zeros};
-pub use metadata::{Alpha, Metadata, Numbers};
-pub use nifti::Scaling;
+pub use exr::Frame;
+pub use metadata::{Alpha, Metadata, Numbers, Scaling, Spacing, metres, unit_name};
+pub use nifti::is_pair as is_nifti_pair;
 pub use nvdb::{is_sparse, list_grids};
-pub use output::{Output, Staged};
+pub use output::{Compression, Output, Staged};
 pub use stored::Stored;
 pub use trilerp::ops::DataType;
-pub use world::Space;
+pub use world::{LPS, Space};
+
+use crate::console;
 
 /// The most that deflate, in a PNG or a gzip file, can shrink anything.
 const MAX_DEFLATE_RATIO: u64 = 1032;
+/// zlib's next levels take several times as long on a scan, for a few per cent.
+const DEFLATE_LEVEL: flate2::Compression = flate2::Compression::new(2);
+const CMYK_NOTE: &str = "its CMYK is converted to RGB, with no colour profile";
+const MAX_TRANSFORM_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Encoding {
     Png,
     Jpeg,
-    Tiff,
+    Tiff { is_ome: bool },
     Exr,
     Hdr,
     Npy,
     Nifti { is_gzipped: bool },
+    Nrrd { is_detached: bool },
+    MetaImage { is_detached: bool },
     Nvdb,
 }
 
@@ -49,15 +65,17 @@ impl Encoding {
         Ok(match &*extension(path) {
             "png" => Self::Png,
             "jpg" | "jpeg" => Self::Jpeg,
-            "tif" | "tiff" | "btf" => Self::Tiff,
+            "tif" | "tiff" | "btf" => Self::Tiff { is_ome: extension(&path.with_extension("")) == "ome" },
             "exr" => Self::Exr,
             "hdr" => Self::Hdr,
             "npy" => Self::Npy,
             "nii" => Self::Nifti { is_gzipped: false },
             "gz" if extension(&path.with_extension("")) == "nii" => Self::Nifti { is_gzipped: true },
+            name @ ("nrrd" | "nhdr") => Self::Nrrd { is_detached: name == "nhdr" },
+            name @ ("mha" | "mhd") => Self::MetaImage { is_detached: name == "mhd" },
             "nvdb" => Self::Nvdb,
             _ => bail!(
-                "trilerp knows .png, .jpg, .jpeg, .tif, .tiff, .exr, .hdr, .npy, .nii, .nii.gz and .nvdb files"
+                "trilerp knows .png, .jpg, .jpeg, .tif, .tiff, .exr, .hdr, .npy, .nii, .nii.gz, .nrrd, .nhdr, .mha, .mhd and .nvdb files"
             ),
         })
     }
@@ -76,11 +94,26 @@ pub fn read(path: &Path) -> Result<Array> {
     reading(path, || stored.into_plain())
 }
 
-/// Reads a whole file as it is stored. The error names it.
+/// Reads a whole file as it is stored, and prints its notes. The error names it.
 pub fn open(path: &Path, palette: Palette) -> Result<Stored> {
+    let mut stored = decode(path, palette)?;
+    stored.metadata.notes.drain(..).for_each(|note| console::note(path, note));
+    Ok(stored)
+}
+
+fn decode(path: &Path, palette: Palette) -> Result<Stored> {
     reading(path, || {
         ensure!(!is_sparse(path), "a sparse grid can only be sampled, rendered, or bound to a `texture_3d`");
         let (mut file, bytes) = open_file(path)?;
+        let is_dicom = Encoding::of(path).is_err()
+            && (extension(path) == "dcm" || file.fill_buf()?.get(128..132) == Some(b"DICM"));
+        ensure!(
+            !is_dicom,
+            "it is DICOM, which trilerp does not read: convert its series to NIfTI, as with dcm2niix"
+        );
+        if nifti::is_pair(path) {
+            return nifti::read(path);
+        }
         match Encoding::of(path)? {
             // Pictures are often saved under the other's extension.
             Encoding::Png | Encoding::Jpeg => match file.fill_buf()? {
@@ -88,20 +121,39 @@ pub fn open(path: &Path, palette: Palette) -> Result<Stored> {
                 [0xff, 0xd8, ..] => jpeg::read(file),
                 _ => bail!("it does not start as a PNG or a JPEG does"),
             },
-            Encoding::Tiff => tiff::read(file, bytes),
+            Encoding::Tiff { .. } => {
+                tiff::read(file, bytes, &path.file_name().unwrap_or_default().to_string_lossy(), palette)
+            }
             Encoding::Exr => exr::read(file, bytes),
             Encoding::Hdr => hdr::read(file, bytes),
-            Encoding::Nifti { is_gzipped } => nifti::read(file, bytes, is_gzipped),
+            Encoding::Nifti { .. } => nifti::read(path),
+            Encoding::Nrrd { .. } => nrrd::read(file, path),
+            Encoding::MetaImage { .. } => metaimage::read(file, path),
             Encoding::Npy | Encoding::Nvdb => npy::read(file, bytes),
         }
     })
 }
 
-/// The grid of a NIfTI file, from its header alone.
+/// The grid of a file. A NIfTI's header is enough.
 pub fn read_space(path: &Path) -> Result<Space> {
-    reading(path, || match Encoding::of(path) {
-        Ok(Encoding::Nifti { is_gzipped }) => nifti::read_space(open_file(path)?.0, is_gzipped),
-        _ => bail!("only a .nii or a .nii.gz file has a world matrix"),
+    if nifti::is_pair(path) || matches!(Encoding::of(path), Ok(Encoding::Nifti { .. })) {
+        return reading(path, || nifti::read_space(path));
+    }
+    let space = decode(path, Palette::Colours)?.metadata.space;
+    reading(path, || {
+        space
+            .map(|space| *space)
+            .context("it has no world matrix, which NIfTI, NRRD and MetaImage files have")
+    })
+}
+
+/// An affine map between points in LPS.
+pub fn read_itk_transform(path: &Path) -> Result<trilerp::ops::Affine> {
+    reading(path, || {
+        // A larger file holds a field or a spline, whose name comes first and is refused.
+        let mut bytes = Vec::new();
+        open_file(path)?.0.take(MAX_TRANSFORM_BYTES).read_to_end(&mut bytes)?;
+        itk_transform::parse(&bytes)
     })
 }
 

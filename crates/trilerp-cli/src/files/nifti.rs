@@ -1,6 +1,7 @@
-//! Single-file NIfTI-1 volumes, and series of them.
+//! NIfTI volumes, and series of them. Both versions and pairs of files are read, and single NIfTI-1 files written.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use bytemuck::bytes_of;
@@ -10,15 +11,18 @@ use nifti::header::MAGIC_CODE_NIP1;
 use nifti::{Endianness, NiftiHeader, NiftiType};
 use trilerp::Size;
 
-use super::{Alpha, Array, DataType, Grid, Layout, MAX_DEFLATE_RATIO, Metadata, Numbers, Space, Stored};
+use super::{
+    Alpha, Array, DEFLATE_LEVEL, DataType, Grid, LPS, Layout, MAX_DEFLATE_RATIO, Metadata, Numbers, Scaling,
+    Space, Stored, extension, nifti_2, open_file,
+};
 
 const HEADER_BYTES: usize = 348;
-const NIFTI_2_HEADER_BYTES: i32 = 540;
+/// The intents of vectors. ITK takes the first for RAS, and writes its own LPS as the second.
+const DISPLACEMENTS: i16 = 1006;
+const VECTORS: i16 = 1007;
 /// Four bytes after the header say whether extensions follow.
 const LEAST_DATA_OFFSET: usize = 352;
 const MAX_SIDE: usize = i16::MAX as usize;
-/// zlib's next levels take several times as long on a scan, for a few per cent.
-const GZIP_LEVEL: u32 = 2;
 
 /// With the channels of each.
 const TYPES: [(NiftiType, DataType, usize); 14] = [
@@ -43,69 +47,100 @@ pub(super) struct Nifti {
     header: NiftiHeader,
     /// In the host's byte order.
     extensions: Vec<u8>,
-    pub scaling: Option<Scaling>,
-    pub space: Space,
 }
 
-#[derive(Clone, Copy)]
-pub struct Scaling {
-    pub slope: f64,
-    pub intercept: f64,
+/// A file, unzipped if its name says so, and the most bytes that it can give.
+fn stream(path: &Path) -> Result<(Box<dyn Read>, u64)> {
+    let (file, bytes) = open_file(path)?;
+    Ok(match is_gzipped(path) {
+        true => (Box::new(MultiGzDecoder::new(file)), bytes.saturating_mul(MAX_DEFLATE_RATIO)),
+        false => (Box::new(file), bytes),
+    })
 }
 
-impl Scaling {
-    /// `f32` if that holds every stored number, and else `f64`.
-    pub fn type_for(stored: DataType) -> DataType {
-        if stored.needs_f64() { DataType::F64 } else { DataType::F32 }
-    }
+fn is_gzipped(path: &Path) -> bool {
+    extension(path) == "gz"
+}
 
-    pub fn to_stored(self, value: f64) -> f64 {
-        (value - self.intercept) / self.slope
-    }
+fn unzipped_name(path: &Path) -> PathBuf {
+    if is_gzipped(path) { path.with_extension("") } else { path.into() }
+}
 
-    pub fn to_units(self, stored: f64) -> f64 {
-        stored * self.slope + self.intercept
-    }
+/// The other file of a pair, zipped or not, in the case of this one's extension.
+fn partner(path: &Path, lower: &str) -> PathBuf {
+    let name = unzipped_name(path);
+    let is_upper = name.extension().is_some_and(|own| own == "HDR" || own == "IMG");
+    let plain = name.with_extension(if is_upper { lower.to_uppercase() } else { lower.into() });
+    Some(plain.with_added_extension("gz"))
+        .filter(|zipped| !plain.exists() && zipped.exists())
+        .unwrap_or(plain)
+}
 
-    /// Writes a stored number's value as a float of `place`'s size.
-    pub fn write(self, stored: f64, place: &mut [u8]) {
-        match place.len() {
-            4 => place.copy_from_slice(&(self.to_units(stored) as f32).to_ne_bytes()),
-            _ => place.copy_from_slice(&self.to_units(stored).to_ne_bytes()),
+fn header_length(start: [u8; 4]) -> Option<usize> {
+    let lengths = [u32::from_le_bytes(start), u32::from_be_bytes(start)].map(|length| length as usize);
+    lengths.into_iter().find(|length| [HEADER_BYTES, nifti_2::HEADER_BYTES].contains(length))
+}
+
+/// Whether it is a `.img`, or a `.hdr` that is not Radiance's.
+pub fn is_pair(path: &Path) -> bool {
+    let mut start = [0; 4];
+    match &*extension(&unzipped_name(path)) {
+        "hdr" => {
+            stream(path).is_ok_and(|(mut file, _)| file.read_exact(&mut start).is_ok())
+                && header_length(start).is_some()
         }
+        other => other == "img",
     }
 }
 
-fn stream<'a>(file: impl BufRead + 'a, is_gzipped: bool) -> Box<dyn Read + 'a> {
-    if is_gzipped { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) }
+struct Start {
+    header: NiftiHeader,
+    length: usize,
+    data_offset: u64,
+    space: Space,
+    /// The slowest first.
+    series: Vec<usize>,
 }
 
-/// With the sides of its series, the slowest first.
-fn read_header(file: &mut dyn Read) -> Result<(NiftiHeader, Space, Vec<usize>)> {
-    let mut bytes = [0; HEADER_BYTES];
-    file.read_exact(&mut bytes).context("it has no NIfTI-1 header")?;
-    let is_second = [NIFTI_2_HEADER_BYTES.to_le_bytes(), NIFTI_2_HEADER_BYTES.to_be_bytes()]
-        .iter()
-        .any(|size| bytes.starts_with(size));
-    ensure!(
-        !is_second,
-        "it is NIfTI-2, and trilerp reads NIfTI-1: convert it, as with nibabel's `Nifti1Image.from_image`"
-    );
-    let header = NiftiHeader::from_reader(&bytes[..]).context("it has no NIfTI-1 header")?;
-    ensure!(&header.magic == MAGIC_CODE_NIP1, "it is the header of a .hdr and .img pair, not a single file");
-    let sides = Vec::from_iter(header.dim()?.iter().map(|&side| usize::from(side)));
+fn read_start(file: &mut dyn Read) -> Result<Start> {
+    const MISSING: &str = "it has no NIfTI header";
+    let mut bytes = [0; nifti_2::HEADER_BYTES];
+    file.read_exact(&mut bytes[..HEADER_BYTES]).context(MISSING)?;
+    let length = header_length([bytes[0], bytes[1], bytes[2], bytes[3]]).unwrap_or(HEADER_BYTES);
+    let (header, sides, data_offset) = if length == HEADER_BYTES {
+        let is_analyze = bytes[344..348] == [0; 4] && bytes[..4].contains(&0x5c);
+        ensure!(
+            !is_analyze,
+            "it is Analyze 7.5, which does not say where left is: convert it to NIfTI, as with nibabel"
+        );
+        let header = NiftiHeader::from_reader(&bytes[..]).context(MISSING)?;
+        let (sides, offset) =
+            (header.dim()?.iter().map(|&side| usize::from(side)).collect(), header.vox_offset as u64);
+        (header, sides, offset)
+    } else {
+        file.read_exact(&mut bytes[HEADER_BYTES..]).context(MISSING)?;
+        nifti_2::parse(&bytes)?
+    };
     let (space, series) = sides.split_at(sides.len().min(3));
     let space = Space::of(&header, Size::from_slice(space)?)?;
-    Ok((header, space, series.iter().rev().copied().collect()))
+    Ok(Start { header, length, data_offset, space, series: series.iter().rev().copied().collect() })
 }
 
-pub fn read_space(file: impl BufRead, is_gzipped: bool) -> Result<Space> {
-    Ok(read_header(&mut stream(file, is_gzipped))?.1)
+fn open_header(path: &Path) -> Result<(Box<dyn Read>, u64)> {
+    let header = partner(path, "hdr");
+    match extension(&unzipped_name(path)) == "img" {
+        true => stream(&header).with_context(|| format!("its header {}", header.display())),
+        false => stream(path),
+    }
 }
 
-pub fn read(file: impl BufRead, file_bytes: u64, is_gzipped: bool) -> Result<Stored> {
-    let mut file = stream(file, is_gzipped);
-    let (header, space, series) = read_header(&mut file)?;
+pub fn read_space(path: &Path) -> Result<Space> {
+    Ok(read_start(&mut open_header(path)?.0)?.space)
+}
+
+pub fn read(path: &Path) -> Result<Stored> {
+    let (mut file, mut most_bytes) = open_header(path)?;
+    let Start { header, length, data_offset, space, series } = read_start(&mut file)?;
     let stored_type = header.data_type()?;
     let Some(&(_, ty, channels)) = TYPES.iter().find(|known| known.0 == stored_type) else {
         bail!(
@@ -113,17 +148,20 @@ pub fn read(file: impl BufRead, file_bytes: u64, is_gzipped: bool) -> Result<Sto
         )
     };
     let (mut gap, is_swapped) = (Vec::new(), header.endianness != Endianness::native());
-    file.by_ref()
-        .take(((header.vox_offset as usize).max(LEAST_DATA_OFFSET) - HEADER_BYTES) as u64)
-        .read_to_end(&mut gap)?;
-    let most_bytes = file_bytes.saturating_mul(if is_gzipped { MAX_DEFLATE_RATIO } else { 1 });
-    let array = Array::read(
-        Layout::grid(ty, space.size, channels).in_series(&series),
-        &mut file,
-        most_bytes,
-        is_swapped,
-    )?;
-    if is_gzipped {
+    let is_single = header.magic[1] == b'+';
+    ensure!(is_single || is_pair(path), "it is the header of a .hdr and .img pair, not a single file");
+    let gap_bytes = if is_single { data_offset.saturating_sub(length as u64).max(4) } else { u64::MAX };
+    file.by_ref().take(gap_bytes).read_to_end(&mut gap)?;
+    let mut is_zipped = is_gzipped(path);
+    if !is_single {
+        let image = partner(path, "img");
+        (file, most_bytes) = stream(&image).with_context(|| format!("its data file {}", image.display()))?;
+        io::copy(&mut file.by_ref().take(data_offset), &mut io::sink())?;
+        is_zipped = is_gzipped(&image);
+    }
+    let layout = Layout::grid(ty, space.size, channels).in_series(&series);
+    let array = Array::read(layout, &mut file, most_bytes, is_swapped)?;
+    if is_zipped {
         // The checksum is tested only at the end of the stream.
         io::copy(&mut file, &mut io::sink())?;
     }
@@ -139,12 +177,14 @@ pub fn read(file: impl BufRead, file_bytes: u64, is_gzipped: bool) -> Result<Sto
         numbers: if channels == 2 { Numbers::Complex } else { Numbers::Plain },
         alpha: (channels == 4).then_some(Alpha::Straight),
         spacing: space.spacing(),
-        nifti: Some(Box::new(Nifti {
-            header,
-            extensions: extensions(&gap, is_swapped),
-            scaling: is_scaled.then_some(Scaling { slope, intercept }),
-            space,
-        })),
+        space: Some(Box::new(space)),
+        scaling: is_scaled.then_some(Scaling { slope, intercept }),
+        vectors_to_ras: match header.intent_code {
+            DISPLACEMENTS => Some([1.0; 3]),
+            VECTORS => Some(LPS),
+            _ => None,
+        },
+        nifti: Some(Box::new(Nifti { header, extensions: extensions(&gap, is_swapped) })),
         ..Metadata::default()
     };
     Ok(Stored::new(array, metadata))
@@ -184,13 +224,18 @@ pub fn check(layout: &Layout, metadata: &Metadata) -> Result<(Grid, NiftiType)> 
 
 pub fn write(mut file: impl Write, array: &Array, metadata: &Metadata, is_gzipped: bool) -> Result<()> {
     let (grid, ty) = check(&array.layout, metadata)?;
-    let Nifti { mut header, extensions, space, .. } =
-        metadata.nifti.as_deref().cloned().unwrap_or_else(|| Nifti {
-            header: NiftiHeader { dim: [0; 8], ..NiftiHeader::default() },
-            extensions: Vec::new(),
-            scaling: None,
-            space: Space::unplaced(grid.size, metadata.spacing),
-        });
+    let space = metadata.space().cloned().unwrap_or_else(|| Space::unplaced(grid.size, metadata.spacing));
+    let Nifti { mut header, extensions } = metadata.nifti.as_deref().cloned().unwrap_or_else(|| Nifti {
+        header: NiftiHeader { dim: [0; 8], ..NiftiHeader::default() },
+        extensions: Vec::new(),
+    });
+    match metadata.scaling {
+        Some(Scaling { slope, intercept }) => {
+            (header.scl_slope, header.scl_inter) = (slope as f32, intercept as f32)
+        }
+        None if metadata.has_applied_scaling => (header.scl_slope, header.scl_inter) = (1.0, 0.0),
+        None => {}
+    }
     let mut sides = grid.size.to_vec();
     if grid.series > 0 {
         sides.resize(3, 1);
@@ -213,7 +258,7 @@ pub fn write(mut file: impl Write, array: &Array, metadata: &Metadata, is_gzippe
     if !is_gzipped {
         return Ok([&start, &array.bytes].into_iter().try_for_each(|bytes| file.write_all(bytes))?);
     }
-    let mut encoder = GzEncoder::new(file, flate2::Compression::new(GZIP_LEVEL));
+    let mut encoder = GzEncoder::new(file, DEFLATE_LEVEL);
     [&start, &array.bytes].into_iter().try_for_each(|bytes| encoder.write_all(bytes))?;
     Ok(encoder.try_finish()?)
 }

@@ -54,7 +54,7 @@ impl Stored {
 
     /// Packed, and in the file's units.
     pub fn into_plain(self) -> Result<Array> {
-        let scaling = self.metadata.scaling();
+        let scaling = self.metadata.scaling;
         let packed = self.into_packed()?;
         let Some(scaling) = scaling else { return Ok(packed) };
         let mut scaled =

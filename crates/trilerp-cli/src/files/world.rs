@@ -1,4 +1,4 @@
-//! A NIfTI grid's place in the world: its two matrices, the qform and the sform.
+//! A grid's place in the world, as NIfTI states it: in RAS, by two matrices, the qform and the sform.
 
 use anyhow::{Context, Result};
 use nifti::NiftiHeader;
@@ -12,6 +12,9 @@ const MAX_SHEAR: f64 = 1e-4;
 const UNITS: [(u8, f64); 3] = [(1, 1.0), (2, 1e-3), (3, 1e-6)];
 const SPACE_UNIT_BITS: u8 = 7;
 const MILLIMETRES: u8 = 2;
+const SCANNER: i16 = 1;
+/// The signs that take ITK's left, posterior and superior to right, anterior and superior, and back.
+pub const LPS: [f64; 3] = [-1.0, -1.0, 1.0];
 
 #[derive(Clone)]
 pub struct Space {
@@ -29,6 +32,10 @@ fn from_columns(columns: [[f64; 3]; 4]) -> Result<Affine> {
 
 fn dot(a: [f64; 3], b: [f64; 3]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+fn cross(x: [f64; 3], y: [f64; 3]) -> [f64; 3] {
+    [x[1] * y[2] - x[2] * y[1], x[2] * y[0] - x[0] * y[2], x[0] * y[1] - x[1] * y[0]]
 }
 
 impl Space {
@@ -77,6 +84,86 @@ impl Space {
         })
     }
 
+    /// From the step along each of a grid's axes and its origin, in a unit of so many metres.
+    pub(super) fn of_axes(
+        size: Size,
+        steps: &[Vec<f64>],
+        origin: &[f64],
+        to_ras: [f64; 3],
+        metres: f64,
+    ) -> Result<Self> {
+        let (unit, ratio) = UNITS
+            .iter()
+            .find(|known| known.1 == metres)
+            .map_or((MILLIMETRES, metres / 1e-3), |known| (known.0, 1.0));
+        let in_ras = |vector: &[f64]| {
+            [0, 1, 2].map(|axis| vector.get(axis).map_or(0.0, |part| part * ratio * to_ras[axis]))
+        };
+        let x = in_ras(&steps[0]);
+        let y = steps.get(1).map_or([0.0, to_ras[1], 0.0], |step| in_ras(step));
+        let normal = cross(x, y);
+        let z =
+            steps.get(2).map_or(normal.map(|part| part / dot(normal, normal).sqrt()), |step| in_ras(step));
+        let matrix = from_columns([x, y, z, in_ras(origin)]).context("its geometry")?;
+        let form = Some((SCANNER, matrix));
+        Ok(Self { size, qform: form, sform: form, sides: matrix.step_lengths(), unit })
+    }
+
+    pub fn is_placed(&self) -> bool {
+        self.sform.or(self.qform).is_some()
+    }
+
+    /// Whether its qform and its sform put a voxel a hundredth of a step apart, or more.
+    pub fn has_two_worlds(&self) -> bool {
+        let Some(((_, qform), (_, sform))) = self.qform.zip(self.sform) else { return false };
+        let corners = (0..8).map(|bits| {
+            [0, 1, 2].map(|axis| self.size.get(axis).map_or(0, |side| side * (bits >> axis & 1)) as f64)
+        });
+        let least = self.sides.into_iter().fold(f64::INFINITY, f64::min) / 100.0;
+        corners.into_iter().any(|corner| {
+            qform
+                .apply(corner)
+                .iter()
+                .zip(sform.apply(corner))
+                .any(|(one, other)| (one - other).abs() > least)
+        })
+    }
+
+    /// The voxel's sides as it was scanned, where an sform stretches it to a template. A turn by these leaves the qform rigid.
+    pub fn scanner_sides(&self) -> Option<[f64; 3]> {
+        self.has_two_worlds().then_some(self.sides)
+    }
+
+    /// Whether its qform has come to shear, so that a NIfTI file can state only an sform.
+    pub(super) fn shears(&self) -> bool {
+        self.qform.is_some_and(|(_, matrix)| quaternion(&matrix).is_none())
+    }
+
+    /// Whether it lies in the world's first so many axes.
+    pub(super) fn is_flat(&self, axes: usize) -> bool {
+        self.to_world().rows()[axes..]
+            .iter()
+            .all(|row| row[..axes].iter().chain(&row[3..]).all(|&entry| entry == 0.0))
+    }
+
+    fn scaled(&self, signs: [f64; 3]) -> Affine {
+        let factors = signs.map(|sign| sign * self.metres().map_or(1.0, |metres| metres / 1e-3));
+        self.to_world().then(&Affine::scaling(&factors, &[0.0; 3]).expect("the factors are finite"))
+    }
+
+    pub(super) fn to_lps_millimetres(&self) -> Affine {
+        self.scaled(LPS)
+    }
+
+    /// To the first so many axes of RAS, in millimetres. That is how ITK reads a picture.
+    pub fn in_axes(&self, axes: usize) -> Result<Affine> {
+        let rows = self.scaled([1.0; 3]).rows();
+        Ok(Affine::from_rows(
+            axes,
+            &Vec::from_iter(rows[..axes].iter().flat_map(|row| [&row[..axes], &row[3..]].concat())),
+        )?)
+    }
+
     /// A grid that has no place.
     pub(super) fn unplaced(size: Size, spacing: Option<Spacing>) -> Self {
         let (sides, unit) = match spacing {
@@ -102,7 +189,7 @@ impl Space {
         UNITS.iter().find(|(code, _)| *code == self.unit).map(|(_, metres)| *metres)
     }
 
-    pub(super) fn spacing(&self) -> Option<Spacing> {
+    pub fn spacing(&self) -> Option<Spacing> {
         Spacing::new(self.to_world().step_lengths(), self.metres())
     }
 
@@ -121,7 +208,7 @@ impl Space {
         Ok(Affine::from_rows(3, rows.as_flattened())?)
     }
 
-    pub(super) fn regridded(&self, map: &Affine, size: Size) -> Self {
+    pub fn regridded(&self, map: &Affine, size: Size) -> Self {
         let moved = |form: Option<(i16, Affine)>| form.map(|(code, matrix)| (code, map.then(&matrix)));
         let mut space = Self { size, qform: moved(self.qform), sform: moved(self.sform), ..*self };
         space.sides = map.then(&self.qform.map_or(self.to_world(), |(_, matrix)| matrix)).step_lengths();
@@ -159,8 +246,7 @@ fn quaternion(matrix: &Affine) -> Option<(f64, [f64; 3])> {
     if ![dot(x, y), dot(y, z), dot(z, x)].iter().all(|cosine| cosine.abs() < MAX_SHEAR) {
         return None;
     }
-    let handedness =
-        dot([x[1] * y[2] - x[2] * y[1], x[2] * y[0] - x[0] * y[2], x[0] * y[1] - x[1] * y[0]], z).signum();
+    let handedness = dot(cross(x, y), z).signum();
     let z = z.map(|entry| entry * handedness);
     // Each row is the quaternion times one of its components. The longest has lost the least to rounding.
     let candidates = [

@@ -7,11 +7,16 @@ use std::sync::mpsc::sync_channel;
 use anyhow::{Context, Result, ensure};
 
 use crate::console;
-use crate::files::{Encoding, Output, Stored};
+use crate::files::{Compression, Encoding, Output, Stored};
 use crate::flags::WrongUsage;
 
 /// A name that the user spelt out may replace its input, but none that is made from an input's may.
-pub fn outputs(inputs: &[PathBuf], given: &Path, reference: Option<&PathBuf>) -> Result<Vec<Output>> {
+pub fn outputs(
+    inputs: &[PathBuf],
+    given: &Path,
+    references: &[PathBuf],
+    compression: Option<Compression>,
+) -> Result<Vec<Output>> {
     let text = given.to_string_lossy();
     let (is_pattern, is_folder) = (
         text.contains("{}"),
@@ -21,7 +26,7 @@ pub fn outputs(inputs: &[PathBuf], given: &Path, reference: Option<&PathBuf>) ->
         let problem =
             format!("{} inputs need a folder, or a name with {{}} in it, as their output", inputs.len());
         ensure!(inputs.len() == 1, WrongUsage(problem));
-        return Ok(vec![Output::new(given)?]);
+        return Ok(vec![Output::compressed(given, compression)?]);
     }
     let name = |input: &Path| {
         let mut stem = Path::new(input.file_name().unwrap_or_default());
@@ -35,7 +40,7 @@ pub fn outputs(inputs: &[PathBuf], given: &Path, reference: Option<&PathBuf>) ->
         }
         text.replace("{}", &stem.to_string_lossy()).into()
     };
-    let read = inputs.iter().chain(reference).filter_map(|input| Some((input.canonicalize().ok()?, input)));
+    let read = inputs.iter().chain(references).filter_map(|input| Some((input.canonicalize().ok()?, input)));
     let (read, mut written, mut outputs) = (HashMap::<_, _>::from_iter(read), HashMap::new(), Vec::new());
     for input in inputs {
         let path = name(input);
@@ -43,7 +48,7 @@ pub fn outputs(inputs: &[PathBuf], given: &Path, reference: Option<&PathBuf>) ->
             std::fs::create_dir_all(folder)
                 .with_context(|| format!("cannot make the folder {}", folder.display()))?;
         }
-        let output = Output::new(&path)?;
+        let output = Output::compressed(&path, compression)?;
         ensure!(
             !read.contains_key(output.target()),
             WrongUsage(format!("{} is an input, and would be replaced", path.display()))

@@ -1,26 +1,28 @@
 //! `trilerp warp`
 
 mod batch;
+mod extent;
+mod job;
 mod motion;
+mod world;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use trilerp::ops::Map;
-use trilerp::{Filter, Size};
+use trilerp::Filter;
+use trilerp::ops::Warp;
 
-use self::motion::{Motion, Reference};
-use crate::console;
-use crate::files::{
-    self, Alpha, Array, DataType, Encoding, Grid, Layout, Numbers, Output, Palette, Scaling, Stored,
-};
+use self::job::Job;
+use self::motion::Motion;
+pub use self::world::Route;
+use crate::files::{self, Compression, DataType, Grid, Numbers, Palette};
 use crate::flags::{DeviceFlag, ExplainFlag, WrongUsage};
-use crate::resample::{Runner, SamplerWords, warp_order};
+use crate::resample::{Runner, SamplerWords};
 use crate::values::{self, List};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Images or volumes: .png, .jpg, .tif, .exr, .hdr, .npy, .nii or .nii.gz
+    /// Images or volumes: .png, .jpg, .tif, .exr, .hdr, .npy, .nii, .nii.gz, .nrrd, .mha and their kin
     #[arg(value_name = "IN", required = true)]
     inputs: Vec<PathBuf>,
     /// A file; or a folder, or a name in which {} stands for each input's, as in small/{}.png
@@ -28,7 +30,7 @@ pub struct Args {
     output: PathBuf,
     #[command(flatten)]
     motion: Motion,
-    /// How to interpolate, as in cubic or catmull-rom,repeat [default: linear]
+    /// How to interpolate, as in cubic, area or catmull-rom,repeat [default: linear]
     #[arg(long, value_name = "WORDS")]
     sampler: Option<SamplerWords>,
     /// The value outside the input, in the file's units: one number, or one for each channel [default: 0]
@@ -37,6 +39,21 @@ pub struct Args {
     /// Take the nearest texel, so that labels stay exact
     #[arg(long)]
     labels: bool,
+    /// Interpolate each label's indicator and take the greatest, so that outlines stay smooth
+    #[arg(long)]
+    smooth_labels: bool,
+    /// Filter what an affine map shrinks, as --resize does
+    #[arg(long, conflicts_with_all = ["labels", "smooth_labels", "map"])]
+    antialias: bool,
+    /// Only interpolate, even where --resize shrinks
+    #[arg(long, conflicts_with = "antialias")]
+    no_antialias: bool,
+    /// The output's type, as in float32 or uint8. Values are rounded and saturated, not rescaled [default: the input's]
+    #[arg(long, value_name = "TYPE", value_parser = values::data_type)]
+    dtype: Option<DataType>,
+    /// Compress a TIFF, or with deflate a NRRD file or a MetaImage
+    #[arg(long, value_name = "METHOD")]
+    compress: Option<Compression>,
     /// How many axes are resampled. Those before them are a series, as the pages of a stack are with 2
     #[arg(long, value_name = "N", value_parser = values::axes())]
     dims: Option<usize>,
@@ -53,13 +70,18 @@ impl Args {
     fn words(&self) -> Result<SamplerWords> {
         let mut words = self.sampler.map_or_else(|| "".parse(), Ok)?;
         ensure!(
-            self.fill.is_none() || !words.names_address,
-            WrongUsage(
-                "--fill and the address mode in --sampler both say what lies outside the input: drop one"
-                    .into()
-            )
+            !words.is_area || !self.no_antialias,
+            WrongUsage("`area` antialiases, and --no-antialias forbids it: drop one".into())
         );
-        if self.labels {
+        if self.smooth_labels {
+            let is_linear = !words.is_area && words.sampler.state().filter == Filter::Linear;
+            ensure!(
+                is_linear,
+                WrongUsage(
+                    "--smooth-labels means `linear`, and --sampler names another filter: drop one".into()
+                )
+            );
+        } else if self.labels {
             let is_blend = words.names_filter && words.sampler.state().filter != Filter::Nearest;
             ensure!(
                 !is_blend,
@@ -68,6 +90,14 @@ impl Args {
             words.sampler = words.sampler.filter(Filter::Nearest);
         }
         Ok(words)
+    }
+
+    fn with_filtering(&self, warp: Warp) -> Warp {
+        let warp = if self.smooth_labels { warp.smooth_labels() } else { warp };
+        match self.no_antialias || self.antialias || self.motion.is_resize() {
+            true => warp.antialias(!self.no_antialias),
+            false => warp,
+        }
     }
 
     fn fill(&self, grid: &Grid, numbers: Numbers) -> Result<[f64; 4]> {
@@ -84,12 +114,12 @@ impl Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let words = args.words()?;
-    let outputs = batch::outputs(&args.inputs, &args.output, args.motion.file())?;
+    let outputs = batch::outputs(&args.inputs, &args.output, &args.motion.files(), args.compress)?;
     let reference = args.motion.reference()?;
     let mut runner = Runner::new(&args.device, &args.explain);
     (runner.jobs, runner.tile_bytes) =
         (outputs.len(), args.tile_memory.map(|mebibytes| (mebibytes * f64::from(1 << 20)) as usize));
-    let palette = if args.labels { Palette::Indices } else { Palette::Colours };
+    let palette = if args.labels || args.smooth_labels { Palette::Indices } else { Palette::Colours };
     batch::run(
         &args.inputs,
         &outputs,
@@ -104,112 +134,4 @@ pub fn run(args: &Args) -> Result<()> {
                 .with_context(|| format!("{} ({}, {channels})", subject(), grid.size))
         },
     )
-}
-
-struct Job<'a> {
-    args: &'a Args,
-    words: SamplerWords,
-    reference: &'a Reference,
-    path: &'a Path,
-    grid: Grid,
-    output: &'a Output,
-}
-
-impl Job<'_> {
-    fn note(&self, text: impl std::fmt::Display) {
-        console::message(format_args!("note: {}: {text}", self.path.display()));
-    }
-
-    /// The input's layout with another size.
-    fn layout(&self, input: &Layout, size: Size) -> Layout {
-        let Grid { series, size: old, .. } = self.grid;
-        let space = Vec::from_iter(size.iter().rev().copied());
-        let shape = [&input.shape[..series], &space, &input.shape[series + old.len()..]].concat();
-        // Axes that --dims left out are still in space.
-        let own = input
-            .axes
-            .map_or(size.len(), |axes| (axes + size.len()).saturating_sub(old.len()).clamp(size.len(), 3));
-        Layout { ty: input.ty, shape, axes: Some(own), series: series + size.len() - own }
-    }
-
-    fn run(&self, source: &Stored, runner: &mut Runner) -> Result<Stored> {
-        let (mut metadata, mut words) = (source.metadata.clone(), self.words);
-        let (size, map) = self.args.motion.plan(self.reference, self.grid.size, &mut metadata)?;
-        let (mut layout, mut fill) =
-            (self.layout(&source.array.layout, size), self.args.fill(&self.grid, metadata.numbers)?);
-        // Scaling commutes with blending, so the stored numbers are what is warped. Only NIfTI can keep them so.
-        let unscaling =
-            metadata.scaling().filter(|_| !matches!(self.output.encoding(), Encoding::Nifti { .. }));
-        if let Some(scaling) = metadata.scaling() {
-            fill = fill.map(|value| scaling.to_stored(value));
-            words.sampler =
-                words.sampler.border_color(words.sampler.border().map(|value| scaling.to_stored(value)));
-        }
-        if unscaling.is_some() {
-            layout.ty = Scaling::type_for(layout.ty);
-        }
-        if metadata.numbers == Numbers::Booleans {
-            ensure!(
-                fill.iter().all(|value| (0.0..=1.0).contains(value)),
-                "its values are booleans, so --fill is 0 or 1"
-            );
-        }
-        self.output.check_holds(&layout, &metadata)?;
-        if !words.names_address && self.args.motion.may_fill() {
-            self.check_fill(fill[0], layout.ty, metadata.scaling());
-        }
-        if !matches!(self.output.encoding(), Encoding::Png) {
-            metadata.drop_palette();
-        }
-        for lost in &metadata.lost {
-            self.note(format_args!("the output will lack {lost}"));
-        }
-        if metadata.has_icc_profile()
-            && !matches!(
-                self.output.encoding(),
-                Encoding::Png | Encoding::Jpeg | Encoding::Tiff | Encoding::Npy
-            )
-        {
-            self.note("the output will lack its colour profile, which .png, .jpg and .tif keep");
-        }
-
-        let has_alpha = metadata.alpha == Some(Alpha::Straight);
-        let mut result = Stored::new(Array::zeros(layout)?, metadata);
-        let field_order = Vec::from_iter((0..=size.len()).rev());
-        let field = if let Reference::Field(field) = self.reference {
-            Some((&**field, &field_order[..]))
-        } else {
-            None
-        };
-        let (from, to) = (warp_order(&self.grid), warp_order(&Grid { size, ..self.grid }));
-        runner.run((source, &from), field, (&mut result, &to), |points| {
-            let warp = words.warp(points.map(Map::field).or(map.clone()).unwrap_or_else(Map::identity));
-            let warp = if words.names_address { warp.no_fill() } else { warp.fill(fill) };
-            if has_alpha { warp.straight_alpha() } else { warp }
-        })?;
-        if let Some(scaling) = unscaling {
-            let ty = result.array.layout.ty;
-            result
-                .array
-                .bytes
-                .chunks_exact_mut(ty.bytes())
-                .for_each(|place| scaling.write(ty.decode(place), place));
-        }
-        Ok(result)
-    }
-
-    /// Says so if the output's type cannot come near the fill.
-    fn check_fill(&self, stored: f64, ty: DataType, scaling: Option<Scaling>) {
-        let count = 2f64.powi(8 * ty.bytes() as i32);
-        let least = if ty.is_signed_integer() { -count / 2.0 } else { 0.0 };
-        let held = if stored.is_nan() { 0.0 } else { stored.clamp(least, least + count - 1.0) };
-        if !ty.is_float() && (stored.is_nan() || (held - stored).abs() > 0.5) {
-            let [asked, held] = [stored, held]
-                .map(|number| scaling.map_or(number, |scaling| scaling.to_units(number)) as f32);
-            let asked = self.args.fill.as_ref().map_or(0.0, |_| asked);
-            self.note(format_args!(
-                "as it is stored, in {ty}, it cannot hold the fill {asked}, so what lies outside is {held}"
-            ));
-        }
-    }
 }

@@ -23,7 +23,9 @@ fn wrong_usage_exits_with_2() {
         ("--rotat 1", "--rotate"),
         ("--resize 2x2 --expand", "cannot be used with"),
         ("--rotate 1 --sampler mirror", "mirror101"),
-        ("--rotate 1 --sampler repeat --fill 3", "--fill"),
+        ("--rotate 1 --spacing 1", "cannot be used with"),
+        ("--spacing 0", "not a voxel's size"),
+        ("--resize 2x2 --sampler cubic --smooth-labels", "linear"),
         ("--rotate 1 --dims 4", "--dims"),
     ] {
         folder.fails(2, &format!("warp in.png -o out.png {flags}"), &[phrase]);
@@ -88,10 +90,21 @@ fn files_that_are_cut_short_are_refused() {
     folder.write("in.nii.gz", gzip(&volume));
     folder.write("in.nii", volume);
     folder.save("light.npy", &[20, 20, 3], &Vec::from_iter((0..1200).map(|i| (i * i % 97) as f32)));
-    for name in ["in.tif", "in.exr", "in.hdr"] {
+    for name in ["in.tif", "in.exr", "in.hdr", "in.nrrd", "in.mha"] {
         folder.ok(&format!("warp light.npy -o {name} --rotate 0"));
     }
-    for name in ["in.png", "in.jpg", "in.npy", "in.nii", "in.nii.gz", "in.tif", "in.exr", "in.hdr"] {
+    for name in [
+        "in.png",
+        "in.jpg",
+        "in.npy",
+        "in.nii",
+        "in.nii.gz",
+        "in.tif",
+        "in.exr",
+        "in.hdr",
+        "in.nrrd",
+        "in.mha",
+    ] {
         let whole = folder.read(name);
         for length in [0, 7, 30, whole.len() * 4 / 5] {
             folder.write(name, &whole[..length]);

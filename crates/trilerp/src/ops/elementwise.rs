@@ -221,6 +221,11 @@ impl Operand {
             .force_path(name, Path::Software))
     }
 
+    /// It as a plain texture, where the array has no other axes.
+    pub fn only_item(&self) -> Result<Texture> {
+        self.view.clone().offset(self.offset).over(&self.bytes)
+    }
+
     /// The batch that one launch reaches. Making its view proves that every item lies in the buffer.
     fn batch(&self, grid: &Grid, launch: usize, stride: Stride) -> Result<Texture> {
         let mut items = vec![Axis::SINGLE; ITEM_AXES];

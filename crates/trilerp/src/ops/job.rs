@@ -132,6 +132,9 @@ impl Job {
 
     /// Samples the source. `tile` says which part of the whole the destination's mapped axes are.
     pub fn finish(self, map: &Kind, tile: &[Range<usize>], destination: &Array) -> Result<Started> {
+        if let Kind::Chain(chain) = map {
+            return chain.run(&self, tile, destination);
+        }
         let keeps_bits = self.settings.is_nearest() && self.source.ty == destination.ty;
         if self.resampled == 0 {
             self.copy(tile, destination)

@@ -1,7 +1,7 @@
 //! Where a warp's points come from.
 
 use super::displacements::Displacements;
-use super::{Affine, Array};
+use super::{Affine, Array, Chain};
 use crate::{Error, Result};
 
 /// Leads from the first axes of a warp's destination to index coordinates on the first axes of its source.
@@ -41,7 +41,13 @@ pub(super) enum Kind {
     Matrix(Matrix),
     Resize(usize),
     Field(Array),
-    Matrices { matrices: Array, are_projective: bool, displacements: Option<Displacements> },
+    /// It has at least one field.
+    Chain(Chain),
+    Matrices {
+        matrices: Array,
+        are_projective: bool,
+        displacements: Option<Displacements>,
+    },
 }
 
 #[derive(Clone, Debug, Default)]
@@ -220,6 +226,12 @@ impl Kind {
             displacements.array = change(&displacements.array, 1 + mapped)?;
         }
         Ok(map)
+    }
+
+    /// All the arrays that it reads.
+    pub fn inputs(&self) -> impl Iterator<Item = &Array> + Clone {
+        let fields = if let Self::Chain(chain) = self { &chain.fields[..] } else { &[] };
+        self.arrays(0).map(|(array, _)| array).chain(fields.iter().map(|field| &field.vectors))
     }
 
     pub fn displacements(&self) -> Option<&Displacements> {

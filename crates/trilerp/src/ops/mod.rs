@@ -17,7 +17,9 @@
 
 mod adjoint;
 mod affine;
+mod antialias;
 mod array;
+mod chain;
 mod data_type;
 mod displacements;
 mod edge;
@@ -49,6 +51,7 @@ pub(crate) use adjoint::bits_within;
 pub use adjoint::{Adjoint, spline_filter_adjoint};
 pub use affine::Affine;
 pub use array::Array;
+pub use chain::Chain;
 pub use data_type::DataType;
 pub use map::Map;
 pub use sample::sample;

@@ -59,7 +59,7 @@ impl Job {
     /// Sets the overrides and uniforms of cells.wgsl and careful.wgsl.
     pub(super) fn set_cell_rules(&self, launch: LaunchBuilder, result: DataType) -> LaunchBuilder {
         let settings = &self.settings;
-        let is_continuous = !settings.is_nearest() && !settings.is_bounded();
+        let is_continuous = settings.blends() && !settings.is_bounded();
         let address = self.lines[0].address;
         let derivative = SampleFlags::derivative(settings.derivative);
         let mirrors_ties = settings.is_scipy

@@ -13,7 +13,7 @@ use super::map_launch::MapLaunch;
 use super::warp::Domain;
 use super::warp_axes::{Axes, CHANNELS};
 use super::{Array, DataType, Rounding, Started};
-use crate::{Address, LaunchBuilder, Precision, Result, Sampler, built_in};
+use crate::{Address, Filter, LaunchBuilder, Precision, Result, Sampler, built_in};
 
 /// The threads in a GPU's block, for a narrow filter.
 const GPU_THREADS: u32 = 128;
@@ -104,6 +104,7 @@ impl Job {
         launch.run(&built_in::WARP, "main", elementwise.grid.size(), |launch, _| {
             Ok(self
                 .set_result_rules(self.schedule(launch, elementwise, map), destination.ty)
+                .set("SMOOTHS_LABELS", self.settings.smooths_labels)
                 .set("HAS_IMAGES", elementwise.destination.has_images))
         })
     }
@@ -125,7 +126,10 @@ impl Job {
             self.resampled < 3 || matches!(map, Kind::Matrix(matrix) if matrix.form().is_compact);
         launch
             .staged_only_if(suits_tile)
-            .set("HAS_SHORTCUT", is_narrow && (is_gpu || device.has_vectors()))
+            .set(
+                "HAS_SHORTCUT",
+                is_narrow && !self.settings.smooths_labels && (is_gpu || device.has_vectors()),
+            )
             .set("SHORTCUT_HAS_EDGES", is_gpu)
     }
 
@@ -151,7 +155,7 @@ impl Job {
         let mut source = self.source_operand(&[0, 1, 2][..self.resampled], channel_axis)?;
         source.flags.set(SampleFlags::STAYS_INSIDE, self.taps_stay_inside());
         source.flags.set(SampleFlags::SKIPS_ZEROS, !self.settings.is_scipy && self.source.ty.is_float());
-        source.flags.set(SampleFlags::KEEPS_CONSTANTS, self.keeps_constants && !self.settings.is_nearest());
+        source.flags.set(SampleFlags::KEEPS_CONSTANTS, self.keeps_constants && self.settings.blends());
         let is_f32_spline = self.settings.spline.is_some() && self.real == DataType::F32;
         source.flags.set(SampleFlags::SUMS_DIFFERENCES, is_f32_spline && !self.settings.is_derivative());
         source.flags |= SampleFlags::derivative(self.settings.derivative);
@@ -169,7 +173,7 @@ impl Job {
             && self.real == DataType::F32;
         let precision =
             if hardware_may_blend { self.settings.sampler.state().precision } else { Precision::Exact };
-        Sampler::new(self.settings.filter())
+        Sampler::new(if self.settings.smooths_labels { Filter::Nearest } else { self.settings.filter() })
             .address_axes(addresses)
             .precision(precision)
             .border_color(self.border())

@@ -42,6 +42,7 @@ impl Axes<'_> {
         let (job, shape) = (self.job, &self.destination.shape);
         let is_large = product(shape.iter().copied()) >= LEAST_ELEMENTS;
         let may_be_separable = job.settings.is_separable.unwrap_or(is_large)
+            && !job.settings.smooths_labels
             && job.resampled > 1
             && job.resampled == self.mapped
             && job.sampler().state().precision == Precision::Exact

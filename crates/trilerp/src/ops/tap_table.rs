@@ -20,7 +20,8 @@ const MOST_KEPT_ENTRIES: usize = 1 << 17;
 pub(super) struct Shrink {
     factor: f64,
     offset: f64,
-    filter: Filter,
+    /// With none, a texel weighs as much as the element covers of it.
+    filter: Option<Filter>,
     /// Whether each element's weights are divided by their sum.
     is_mean: bool,
 }
@@ -28,21 +29,17 @@ pub(super) struct Shrink {
 impl Shrink {
     /// A spline gives way to Catmull-Rom, as Pillow's bicubic is: it also passes through the data, and is short.
     pub fn new(factor: f64, offset: f64, settings: &Settings) -> Self {
-        Self {
-            factor,
-            offset,
-            filter: settings.spline.map_or(settings.sampler.state().filter, |_| Filter::CatmullRom),
-            is_mean: true,
-        }
+        let filter = settings.spline.map_or(settings.sampler.state().filter, |_| Filter::CatmullRom);
+        Self { factor, offset, filter: (!settings.shrinks_by_area).then_some(filter), is_mean: true }
     }
 
     /// The adjoint of sampling a control grid along one axis. See displacements.wgsl.
     pub fn onto_control_points(spacing: f64) -> Self {
-        Self { factor: spacing, offset: -spacing, filter: Filter::BSpline, is_mean: false }
+        Self { factor: spacing, offset: -spacing, filter: Some(Filter::BSpline), is_mean: false }
     }
 
     fn reach(self) -> f64 {
-        self.factor * self.filter.width() as f64 / 2.0
+        self.filter.map_or(self.factor + 1.0, |filter| self.factor * filter.width() as f64) / 2.0
     }
 
     fn centre(self, element: usize) -> f64 {
@@ -97,15 +94,18 @@ impl TableKey {
         let mut table = TapTable { width, indices: vec![0; entries], weights: vec![0.0; entries] };
         let part = Line { side: length(&self.part), ..line };
         let index_of = |tap: i64| part.texel_at(tap - self.part.start).unwrap_or(0) as u32;
-        let mut curve = FilterCurve::of(shrink.filter)?.evaluator();
+        let mut curve = shrink.filter.map(FilterCurve::of).transpose()?.map(|curve| curve.evaluator());
+        let mut share_at = |distance: f64| match &mut curve {
+            Some(curve) => curve(distance / shrink.factor),
+            None => (shrink.reach() - distance.abs()).clamp(0.0, 1.0),
+        };
         for (element, centre) in self.elements.clone().map(|element| shrink.centre(element)).enumerate() {
             let first = (centre - shrink.reach()).floor() as i64 + 1;
             // Taps past an edge are left out, as in Pillow, unless the axis repeats.
             let taps = (first..first + width as i64)
                 .enumerate()
                 .filter(|(_, tap)| line.is_periodic() || line.whole().contains(tap));
-            let shares =
-                Vec::from_iter(taps.clone().map(|(_, tap)| curve((tap as f64 - centre) / shrink.factor)));
+            let shares = Vec::from_iter(taps.clone().map(|(_, tap)| share_at(tap as f64 - centre)));
             let sum: f64 = if shrink.is_mean { shares.iter().sum() } else { 1.0 };
             for ((number, tap), share) in taps.zip(shares) {
                 table.indices[number * count + element] = index_of(tap);

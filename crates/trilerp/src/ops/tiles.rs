@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::antialias::Stages;
 use super::array::product;
 use super::job::Job;
 use super::line::{IndexRange, length};
@@ -113,6 +114,13 @@ impl WarpPlan {
             (&Kind::Matrices { are_projective, .. }, Some(matrices)) => {
                 Kind::Matrices { matrices, are_projective, displacements: None }
             }
+            (Kind::Chain(chain), _) => {
+                let mut chain = chain.clone();
+                for field in &mut chain.fields {
+                    field.vectors = moved(field.vectors.clone())?;
+                }
+                Kind::Chain(chain)
+            }
             (matrix, _) => matrix.clone(),
         };
         let job = Job::new(self, source, tile.source_ranges.iter().map(|range| range.start).collect());
@@ -168,13 +176,29 @@ impl Tiles {
         let _operation = crate::cancellation::Operation::begin();
         let plan = WarpPlan::new(warp, &source.shape, source.ty, &destination.shape, destination.ty)?;
         plan.check_suits_tiles()?;
+        if let Some(Stages { shrink, shrunk, sample }) = warp.stages(source, destination.ty)? {
+            let progress = &mut progress as &mut dyn FnMut(f64) -> Result<()>;
+            self.run_stage(&shrink, source, &shrunk, &mut |done| progress(done / 2.0))?;
+            return self.run_stage(&sample, &shrunk, destination, &mut |done| progress(0.5 + done / 2.0));
+        }
+        self.run_stage(warp, source, destination, &mut progress)
+    }
+
+    fn run_stage(
+        &self,
+        warp: &Warp,
+        source: &Array,
+        destination: &Array,
+        progress: &mut dyn FnMut(f64) -> Result<()>,
+    ) -> Result<Vec<Explanation>> {
+        let plan = WarpPlan::new(warp, &source.shape, source.ty, &destination.shape, destination.ty)?;
         let device = &self.device;
         let total = product(destination.shape.iter().copied());
         if total == 0 {
             return Ok(Vec::new());
         }
         check_writable(destination)?;
-        if [source].into_iter().chain(plan.map.array()).any(|input| input.may_overlap(destination)) {
+        if [source].into_iter().chain(plan.map.inputs()).any(|input| input.may_overlap(destination)) {
             return Err(Error::invalid("a warp in tiles cannot write over its own input"));
         }
         let tiler = Tiler {
@@ -329,6 +353,9 @@ impl Warp {
         let _float_mode = crate::DefaultFloatMode::enter();
         let plan = WarpPlan::new(self, source.0, source.1, destination.0, destination.1)?;
         plan.check_suits_tiles()?;
+        if self.antialiases_first() {
+            return Err(Error::unsupported("of antialiased warps, only a resize can be made in parts"));
+        }
         let shape = destination.0;
         let fits = region.len() == shape.len()
             && region.iter().zip(shape).all(|(range, &side)| !range.is_empty() && range.end <= side);
@@ -371,7 +398,7 @@ impl Part {
                 "{source:?} and {destination:?} are not what this part was planned for"
             )));
         }
-        super::warp::write_apart([&from].into_iter().chain(plan.map.array()), &to, |to| {
+        super::warp::write_apart([&from].into_iter().chain(plan.map.inputs()), &to, |to| {
             plan.run_tile(tile, from.clone(), to)
         })
     }

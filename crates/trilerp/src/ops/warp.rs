@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use trilerp_compiler::FilterCurve;
 
+use super::antialias::Stages;
 use super::array::product;
 use super::grid::GridRule;
 use super::warp_plan::WarpPlan;
@@ -70,6 +71,12 @@ pub(super) struct Settings {
     pub domain: Domain,
     pub fill: [f64; 4],
     pub has_alpha: bool,
+    /// Whether the filter, which is then `linear`, interpolates each label's indicator and not the values.
+    pub smooths_labels: bool,
+    /// By default, only a resize does.
+    pub antialiases: Option<bool>,
+    /// Whether an element of an axis that shrinks is the mean of the area that it covers.
+    pub shrinks_by_area: bool,
     pub rounding: Rounding,
     /// Whether NaN spreads through weights of zero, and ties round down in a mirror image, as in SciPy.
     pub is_scipy: bool,
@@ -86,6 +93,11 @@ pub(super) struct Settings {
 impl Settings {
     pub fn is_nearest(&self) -> bool {
         self.spline.is_none() && self.sampler.state().filter == Filter::Nearest
+    }
+
+    /// Whether a result may lie between the source's values.
+    pub fn blends(&self) -> bool {
+        !self.is_nearest() && !self.smooths_labels
     }
 
     /// The filter that blends: the spline's, or else the sampler's.
@@ -129,7 +141,7 @@ impl Settings {
 
     pub fn make_nearest(&mut self) {
         self.sampler = self.sampler.filter(Filter::Nearest);
-        self.spline = None;
+        (self.spline, self.smooths_labels) = (None, false);
     }
 }
 
@@ -143,6 +155,9 @@ impl Warp {
             domain: Domain::Edges,
             fill: [0.0; 4],
             has_alpha: false,
+            smooths_labels: false,
+            antialiases: None,
+            shrinks_by_area: false,
             rounding: Rounding::HalfToEven,
             is_scipy: false,
             edge_tolerance: [0.0; 3],
@@ -203,6 +218,39 @@ impl Warp {
         self
     }
 
+    /// Takes the source for labels. Each one's indicator is interpolated linearly, whatever the filter, and the greatest
+    /// wins, or of equals the least label. Outlines stay smooth, and no new value appears. A label keeps up to 53 bits.
+    ///
+    /// ```
+    /// use trilerp::ops::{Affine, Array, DataType::U8, Map, Warp};
+    ///
+    /// let device = trilerp::Device::best()?;
+    /// let (labels, result) = (device.buffer(&[9u8, 5, 5, 1])?, device.zeros::<u8>(1)?);
+    /// let (from, to) = (Array::new(&labels, U8, &[2, 2])?, Array::new(&result, U8, &[1, 1])?);
+    /// Warp::new(Affine::scaling(&[1.0; 2], &[0.4; 2])?).smooth_labels().run(&from, &to)?;
+    /// assert_eq!(result.read()?, [5]);
+    /// Warp::new(Map::resize(2)).area().antialias(true).run(&from, &to)?;
+    /// assert_eq!(result.read()?, [5]);
+    /// # Ok::<(), trilerp::Error>(())
+    /// ```
+    pub fn smooth_labels(mut self) -> Self {
+        self.settings.smooths_labels = true;
+        self
+    }
+
+    /// Says whether what shrinks is filtered, so that nothing aliases. By default, only a [resize](Map::resize) is.
+    /// For any other affine map, the source is first resized, along each axis as far as the map shrinks it.
+    pub fn antialias(mut self, is_on: bool) -> Self {
+        self.settings.antialiases = Some(is_on);
+        self
+    }
+
+    /// Antialiases by the mean of the area that each element covers, as OpenCV's `INTER_AREA` does.
+    pub fn area(mut self) -> Self {
+        self.settings.shrinks_by_area = true;
+        self.antialias(true)
+    }
+
     /// Sets how values become integers. The default is [`Rounding::HalfToEven`].
     pub fn rounding(mut self, rounding: Rounding) -> Self {
         self.settings.rounding = rounding;
@@ -237,12 +285,15 @@ impl Warp {
         let _float_mode = crate::DefaultFloatMode::enter();
         let _operation = crate::cancellation::Operation::begin();
         let plan = WarpPlan::new(self, &source.shape, source.ty, &destination.shape, destination.ty)?;
+        if let Some(Stages { shrink, shrunk, sample }) = self.stages(source, destination.ty)? {
+            return shrink.run(source, &shrunk).and_then(|_| sample.run(&shrunk, destination));
+        }
         crate::recording::note_warp(|| WarpCall {
             settings: self.settings,
             source: (source.shape.clone(), source.ty),
             destination: (destination.shape.clone(), destination.ty),
         });
-        let inputs = [source].into_iter().chain(self.map.0.arrays(plan.mapped).map(|(array, _)| array));
+        let inputs = [source].into_iter().chain(self.map.0.inputs());
         write_apart(inputs, destination, |destination| plan.run_whole(source, destination))
     }
 }

@@ -60,9 +60,13 @@ impl WarpPlan {
         to: DataType,
     ) -> Result<Self> {
         let mut settings = warp.settings;
+        if settings.smooths_labels {
+            (settings.sampler, settings.spline) = (settings.sampler.filter(Filter::Linear), None);
+        }
         let mut map = warp.map.0.clone();
         let (rows, columns) = check(&settings, &map, source, destination)?;
-        let antialiases = matches!(map, Kind::Resize(_)) && !settings.is_nearest();
+        let antialiases =
+            matches!(map, Kind::Resize(_)) && settings.blends() && settings.antialiases != Some(false);
         if let Kind::Resize(_) = map {
             map = Kind::Matrix(Matrix::resize(&source[..rows], &destination[..rows]));
         }
@@ -109,7 +113,7 @@ impl WarpPlan {
             }
         }
 
-        let blends = !settings.is_nearest() || pairs.iter().any(|pair| pair.shrink.is_some());
+        let blends = settings.blends() || pairs.iter().any(|pair| pair.shrink.is_some());
         settings.has_alpha &= blends && channels > Some(1);
         let differ = |values: [f64; 4]| values.iter().any(|value| value.to_bits() != values[0].to_bits());
         let joins_channels = channels > Some(1)
@@ -289,6 +293,7 @@ fn check(settings: &Settings, map: &Kind, source: &[usize], destination: &[usize
     let (rows, columns) = match map {
         Kind::Matrix(matrix) => (matrix.rows.len(), matrix.before.len()),
         Kind::Resize(axes) => (*axes, *axes),
+        Kind::Chain(chain) => (chain.axes(), chain.axes()),
         Kind::Field(points) => {
             (points.side(0), destination.len().saturating_add(points.side(0)).saturating_sub(source.len()))
         }

@@ -1,8 +1,15 @@
 //! TIFF files, whose pages make a volume.
 
+mod codec;
+mod colours;
+mod directory;
 mod hyperstack;
+mod imagej;
 mod ome;
+mod page;
 mod read;
+mod samples;
+mod shaped;
 mod write;
 
 use tiff::tags::SampleFormat;
@@ -22,6 +29,15 @@ pub(super) struct Arrangement {
     stack: Hyperstack,
     is_colour: bool,
     is_planar: bool,
+    /// The palette of a picture that holds indices.
+    table: Option<Vec<u16>>,
+}
+
+impl Arrangement {
+    /// Whether a plain TIFF that is made from it can state how its values are scaled.
+    pub fn states_scaling(&self) -> bool {
+        matches!(self.stack.style, hyperstack::Style::ImageJ(_))
+    }
 }
 
 fn sample_format(ty: DataType) -> SampleFormat {

@@ -121,9 +121,14 @@ impl Adjoint {
     }
 
     fn check(&self, plan: &WarpPlan) -> Result<()> {
-        if plan.settings.has_alpha || plan.shrinks.iter().any(Option::is_some) {
+        let antialiases = plan.settings.antialiases == Some(true) || plan.shrinks.iter().any(Option::is_some);
+        if plan.settings.has_alpha
+            || antialiases
+            || plan.settings.smooths_labels
+            || matches!(plan.map, Kind::Chain(_))
+        {
             return Err(Error::unsupported(
-                "a warp that weighs by alpha, or that antialiases, has no adjoint",
+                "a warp that weighs by alpha, that antialiases, or that has smooth labels or a chain, has no adjoint",
             ));
         }
         if plan.joins_channels && plan.map.arrays(plan.mapped).any(|(array, first)| array.side(first) > 1) {

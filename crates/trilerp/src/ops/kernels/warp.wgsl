@@ -7,6 +7,9 @@ override HAS_SHORTCUT = false;
 override SHORTCUT_HAS_EDGES = false;
 
 fn sample_in(index: Item, cell: Cell) -> Value {
+    if SMOOTHS_LABELS {
+        return likeliest_label(cell, item_of(index, SOURCE_AXES));
+    }
     let value = sample_item(source, its_sampler, cell.texel, cell.fraction, item_of(index, SOURCE_AXES));
     return select(value * chain_factor(index), divided_by_alpha(value), DERIVATIVE == 0u);
 }
