@@ -186,3 +186,20 @@ def test_autograd_neither_loses_an_argument_nor_misses_a_write():
         COPY.launch((2, 2), device="cpu")(src=torch.ones(2, 2), dst=saved)
         with pytest.raises(RuntimeError, match="inplace"):
             loss.backward()
+
+
+def test_a_scan_is_warped_where_it_lies_with_the_cpus_bits():
+    labels, world = (DATA * 5).astype("u1"), np.diag([2.0, 1, 0.5, 1])
+    field = np.stack([DATA, -DATA, DATA * 2], -1)[::3, ::3, ::3].copy()
+
+    def warps(lend):
+        moves = [trilerp.Volume(lend(field), np.diag([6.0, 3, 1.5, 1])), np.c_[MATRIX, [-2, 1, 0]]]
+        yield trilerp.warp(trilerp.Volume(lend(DATA), world), transforms=moves, sampler="cubic").array
+        yield trilerp.warp(trilerp.Volume(lend(labels), world), spacing=0.8, labels="smooth").array
+        yield trilerp.warp(lend(DATA), matrix=np.c_[3 * MATRIX, [0, 0, 0]], antialias=True)
+        yield trilerp.warp(lend(labels), shape=(7, 9, 11), sampler="area")
+
+    expected = list(warps(np.asarray))
+    for lend, fetch in libraries():
+        for found, wanted in zip(warps(lend), expected, strict=True):
+            assert_array_equal(fetch(found), wanted, strict=True)

@@ -42,6 +42,11 @@ def function(
         pure, arrays = Pure.split(
             launch, bindings, shapes, _is_own, lambda shape, dtype, _: jnp.zeros(shape, dtype)
         )
+        # A trace keeps NumPy's arrays by their identity, and a uniform's owner may change it.
+        arrays = [
+            each.copy() if isinstance(each, np.ndarray) and pure.is_uniform(at) else each
+            for at, each in enumerate(arrays)
+        ]
         # Each callback is a new function, so without this an eager call would compile it anew.
         key = _key_of(pure)
         if key not in compiled and len(compiled) >= _KEPT_CALLS:

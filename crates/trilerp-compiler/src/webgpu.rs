@@ -19,7 +19,7 @@ impl Entry {
                 return refuse(format!("`{}` {problem}", binding.name));
             }
         }
-        let (function, [x, y, z]) = self.high_ir(bound, subgroup_width)?;
+        let (mut function, [x, y, z]) = self.high_ir(bound, subgroup_width)?;
         if x * y * z > MAX_INVOCATIONS || z > MAX_DEPTH {
             return refuse(format!(
                 "a workgroup of {x}x{y}x{z} is past WebGPU's default limits of 256 in all, and 64 along z"
@@ -30,6 +30,12 @@ impl Entry {
             return refuse(format!(
                 "{bytes} bytes of workgroup memory are past WebGPU's default limit of 16 KiB"
             ));
+        }
+        // A browser goes by how a buffer is declared, even if nothing writes it.
+        for memory in &mut function.memories {
+            if let Space::Buffer { binding, written } = &mut memory.space {
+                *written |= parsed.is_declared_writable(&self.bindings()[*binding as usize].name);
+            }
         }
         limits::on_large_stack(|| {
             let found = uniformity::analyze(&transform::promote(&function, false), Lanes::Invocations);

@@ -109,7 +109,8 @@ impl Repeats {
         bindings: &Bound<'py, PyDict>,
         derivatives: Option<[Bound<'py, PyTuple>; 2]>,
     ) -> Result<()> {
-        let long_way = || function.call1((bindings,));
+        // A launch makes no array, whatever the function returns.
+        let long_way = || function.call1((bindings,)).map(|_| function.py().None().into_bound(function.py()));
         let mut signature = Signature::new(self.describer.bind(function.py()));
         let mut uniforms = Vec::new();
         let described = bindings.iter().try_for_each(|(name, value)| {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use naga::AddressSpace;
 use naga::valid::ValidationFlags;
+use naga::{AddressSpace, StorageAccess};
 
 use super::scan::tokens;
 use super::{Entry, Parsed, validate};
@@ -29,6 +29,12 @@ impl Parsed {
     pub(crate) fn not_webgpu(&self, problem: &str, range: Option<Range<usize>>) -> Error {
         let labels = range.map(|range| (range, ""));
         self.sources.error(NOT_WEBGPU, &format!("a browser would refuse this: {problem}"), labels, Vec::new())
+    }
+
+    pub(crate) fn is_declared_writable(&self, name: &str) -> bool {
+        self.module.global_variables.iter().any(|(_, variable)| {
+            variable.name.as_deref() == Some(name) && variable.space.access().contains(StorageAccess::STORE)
+        })
     }
 
     /// A browser compiles the whole text, whatever the entry point uses.

@@ -32,7 +32,7 @@ use crate::{Buffer, Error, Event, Kernel, Pod, Precision, Result, TextureOptions
 ///          y[id.x] = scale * x[id.x] * x[id.x];
 ///      }",
 /// )?;
-/// let device = Device::cpu()?;
+/// let device = Device::best()?;
 /// let (x, y) = (device.buffer(&[1.0f32, 3.0])?, device.zeros::<f32>(2)?);
 /// let (d_x, d_scale) = (device.zeros::<f32>(2)?, device.zeros::<f32>(1)?);
 /// let launch = device.launch(&kernel, 2).bind("x", &x).bind("y", &y).set("scale", 0.5);
