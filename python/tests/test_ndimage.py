@@ -159,8 +159,6 @@ def test_any_number_of_axes_may_be_untouched():
             1,
             "",
         )
-    with pytest.raises(NotImplementedError, match="three axes, not 6"):
-        ours.zoom(data, 2)
 
 
 def test_an_output_may_be_strided_big_endian_or_the_input():

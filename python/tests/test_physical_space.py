@@ -252,3 +252,56 @@ def test_a_rigid_qform_survives_a_turn_beside_an_sform_that_stretches(command):
         8,
         4,
     )
+
+
+@pytest.mark.parametrize("origin", [(-3.3, 1.7, 5), (-90, -126, -72)])
+def test_halved_labels_round_their_ties_up(command, origin):
+    labels = np.random.default_rng(3).integers(0, 99, (8, 8, 8), "u1")
+    image = placed(labels, (0.7, 0.7, 0.7), origin, (0, 0, 0))
+    halved = trilerp.warp(image, spacing=1.4, labels=True)
+    sitk.WriteImage(image, "fine.nii")
+    sitk.WriteImage(halved, "coarse.nii")
+    command("warp", "fine.nii", "-o", "out.nii", "--like", "coarse.nii", "--labels")
+    for result in halved, trilerp.warp(image, like=halved, labels=True), sitk.ReadImage("out.nii"):
+        assert_array_equal(sitk.GetArrayFromImage(result), labels[1::2, 1::2, 1::2])
+
+
+def test_a_flat_nifti_stays_flat_and_takes_its_references_world(command):
+    sitk.WriteImage(scan(2), "moving.nii")
+    sitk.WriteImage(reference(2), "fixed.nii")
+    fixed = nibabel.load("fixed.nii")
+    fixed.set_sform(fixed.affine, "mni")
+    moved = trilerp.warp(nibabel.load("moving.nii"), like=fixed, transforms=affine(2))
+    assert moved.header["sform_code"] == 4
+    nibabel.save(moved, "moved.nii")
+    assert_alike(sitk.ReadImage("moved.nii"), sitk.Resample(scan(2), reference(2), affine(2)))
+
+
+@pytest.mark.parametrize(
+    ("lines", "status", "words"),
+    [
+        ("spacings: -1 2", 0, "signs of its `spacings`"),
+        ("spacings: 1 2\naxis mins: 3 4", 0, "`axis mins`"),
+        ("space dimension: 2\nspace directions: (1,0) (0,1)\nspace origin: (1,5,2,5)", 1, "decimal mark"),
+        ("space: right-anterior-inferior\nspace directions: (1,0,0) (0,1,0)", 1, "NRRD does not have"),
+        ("content: a\rb", 1, "carriage returns"),
+    ],
+)
+def test_what_a_nrrd_says_of_its_place_is_never_dropped_in_silence(command, lines, status, words):
+    Path("in.nrrd").write_bytes(
+        f"NRRD0004\ntype: uint8\ndimension: 2\nsizes: 2 2\nencoding: raw\n{lines}\n\nabcd".encode()
+    )
+    assert words in command("info", "in.nrrd", status=status)
+
+
+def test_a_metaimages_header_size_counts_from_its_start(command):
+    header = b"NDims = 2\nDimSize = 2 2\nElementType = MET_UCHAR\nHeaderSize = 200\nElementDataFile = LOCAL\n"
+    Path("in.mha").write_bytes(header.ljust(200) + b"abcd")
+    command("warp", "in.mha", "-o", "out.npy", "--rotate", 0)
+    assert_array_equal(np.load("out.npy"), sitk.GetArrayFromImage(sitk.ReadImage("in.mha")))
+
+
+def test_a_nifti_with_no_place_gets_a_note_beside_one_that_has_one(command):
+    nibabel.save(nibabel.Nifti1Image(np.ones((4, 4, 4), "u1"), None), "in.nii")
+    sitk.WriteImage(reference(), "like.mha")
+    assert "neither a qform nor an sform" in command("warp", "in.nii", "-o", "out.nii", "--like", "like.mha")

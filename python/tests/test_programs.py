@@ -135,3 +135,24 @@ def test_a_wrong_value_is_refused_and_another_thread_is_not_recorded():
             step.set(**values)
     step.run()
     assert b[0] == 2
+
+
+def test_a_table_cannot_change_inside_a_recording():
+    table, texture = trilerp.Table("cpu"), trilerp.DeviceTexture(np.float32([[1]]), "cpu")
+    with trilerp.record("cpu"), pytest.raises(ValueError, match="a table cannot be recorded"):
+        table.append(texture)
+    assert len(table) == 0
+
+
+def test_passes_may_have_different_structs_under_one_name():
+    kernels = [
+        trilerp.Kernel(f"""struct U {{ {fields} }} var<uniform> u: U; var<storage, read_write> out: f32;
+            @compute @workgroup_size(1) fn main() {{ out += u.a; }}""")
+        for fields in ("a: f32", "b: u32, a: f32")
+    ]
+    out = np.zeros(1, "f4")
+    with trilerp.record("cpu") as step:
+        for kernel in kernels:
+            kernel.launch(1)(u=np.ones((), kernel.dtype("u")), out=out)
+    step.set_in(1, u=np.array((0, 5), kernels[1].dtype("u"))).run()
+    assert out == 6

@@ -45,7 +45,7 @@ def test_a_struct_has_wgsls_layout_and_binds_as_it_is():
         kernel.launch(1)(particles=given, model=model, side=1)
     assert particles[2] == model and particles["inner"]["turn"][0, 2, 1] == 5
     assert (on_device.numpy() == particles[::2]).all() and on_device["mass"].numpy().tolist() == [0, 0.5]
-    with pytest.raises(TypeError, match=r"`particles` holds array<Particle>.*astype"):
+    with pytest.raises(TypeError, match=r"`particles` holds array<Particle>.*each field by its name"):
         kernel.launch(1)(particles=np.zeros(2, "u4,3f4"), model=model)
 
 
@@ -140,3 +140,19 @@ def test_what_browsers_accept_runs(inputs, body, expected):
         fn above(x: f32) -> f32 {{ for (var p = 1.0; ; p *= 2) {{ if p >= x {{ return p; }} }} }}
         @compute @workgroup_size(2) fn main({inputs}) {{ {body} }}""").launch((2, 2))(c=c)
     assert c.tolist() == expected
+
+
+def test_matrices_that_lack_their_padding_are_refused():
+    launch = trilerp.Kernel("""var<storage> m: array<mat2x3f>; var<storage, read_write> out: f32;
+        @compute @workgroup_size(1) fn main() { out = m[1][1].z; }""").launch(1)
+    out, padded = np.zeros(1, "f4"), np.arange(32, dtype="f4").reshape(4, 2, 4)
+    with pytest.raises(ValueError, match=r"pads to four.*\[\.\.\., 2, 4\]"):
+        launch(m=padded[..., :3], out=out)
+    launch(m=padded, out=out)
+    assert out == padded[1, 1, 2]
+
+
+def test_names_stay_beside_an_extension_that_no_kernel_uses():
+    kernel = trilerp.Kernel("""enable wgpu_ray_query; @if(true) var<storage, read_write> out: f32;
+        @compute @workgroup_size(1) fn main() { out = 1; }""")
+    assert (list(kernel.entries), list(kernel.bindings)) == (["main"], ["out"])

@@ -249,3 +249,9 @@ def test_labels_keep_their_colour_table(command):
     command("warp", "in.tif", "-o", "out.tif", *SAME)
     with tifffile.TiffFile("out.tif") as written:
         assert (written.asarray() == labels).all() and (written.pages[0].colormap == table).all()
+
+
+@pytest.mark.parametrize(("axes", "shape"), [("ZYXC", (5, 9, 7, 2)), ("YXC", (9, 7, 5)), ("XYZ", (6, 7, 8))])
+def test_pages_that_do_not_hold_y_and_x_get_a_note(command, axes, shape):
+    tifffile.imwrite("in.tif", np.ones(shape, "u2"), metadata={"axes": axes})
+    assert "save it with YX last" in command("info", "in.tif")

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -119,6 +119,9 @@ class Array(Resident):
         if not self.shape:
             raise TypeError("an array of no axes has no length")
         return self.shape[0]
+
+    def __iter__(self) -> Iterator["Array"]:
+        return (self[index] for index in range(len(self)))
 
     def __bool__(self) -> bool:
         # Without this, the length would decide.

@@ -165,7 +165,7 @@ class Kernel:
         return self._native.workgroup_size()
 
     def dtype(self, name: str, count: int = 0) -> np.dtype[Any]:
-        """NumPy's type for a struct, or for the elements of a buffer or a uniform. An array of it binds as it is.
+        """NumPy's type for a struct, or for the elements of a buffer or a uniform. An array of it binds to a buffer as it is, and a struct to a uniform too.
 
         A runtime-sized array that ends a struct gets `count` elements. In an array or a matrix, a `vec3` has four numbers.
 

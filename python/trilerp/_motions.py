@@ -91,6 +91,7 @@ def misses(matrix: Matrix, output: Size, input: Size) -> bool:
 
 
 def snapped(matrix: Matrix) -> Matrix:
-    """Files hold matrices in float32, so grids that were meant to share their voxels miss by its rounding."""
+    """Files hold matrices in float32, so grids that were meant to share their voxels or edges miss by its rounding."""
     most = np.where(np.arange(len(matrix)) < len(matrix) - 1, 1e-6, 1e-4)
-    return np.where(np.abs(matrix - matrix.round()) < most, matrix.round(), matrix)
+    quarters = (4 * matrix).round() / 4
+    return np.where(np.abs(matrix - quarters) < most, quarters, matrix)

@@ -10,6 +10,7 @@ from . import _native
 from ._call import AnyArray, copy, current_stream, integer
 from ._devices import Device, as_device, default_name
 from ._recording import Recording, this_thread
+from ._structs import dtype_named, is_structured
 from ._uniforms import flatten
 
 
@@ -91,10 +92,17 @@ class Program:
 
     def _set(self, index: int | None, values: dict[str, Any]) -> "Program":
         for name, value in values.items():
-            kernels = (kernel for kernel in self._recording.kernels if kernel.type_named(name))
-            for path, numbers in flatten(next(kernels, None), name, value):
+            for path, numbers in flatten(self._kernel_that_takes(name, value), name, value):
                 self._native.set(index, path, numbers)
         return self
+
+    def _kernel_that_takes(self, name: str, value: Any) -> "_native.Kernel | None":
+        """Kernels may have different structs under one name."""
+        if not is_structured(value):
+            return None
+        kernels = [kernel for kernel in self._recording.kernels if kernel.type_named(name)]
+        suitable = [kernel for kernel in kernels if dtype_named(kernel, name, 0).base == value.dtype]
+        return next(iter(suitable or kernels), None)
 
     def run(self, times: int = 1) -> None:
         """Replays the passes, so many times. On the CPU they have ended on return, and on CUDA they are a graph."""

@@ -12,7 +12,7 @@ from ._devices import Device
 def _extent(array: Any) -> tuple[Any, ...]:
     """All that changes when the memory of an array of NumPy or PyTorch moves or shrinks."""
     if isinstance(array, np.ndarray):
-        return array.__array_interface__["data"], array.nbytes
+        return array.__array_interface__["data"], array.nbytes  # With whether it is read-only.
     return array.data_ptr(), array.shape, array.untyped_storage().nbytes()
 
 
@@ -54,7 +54,7 @@ class Recording:
         for name, array, extent in self._watched.values():
             if _extent(array) != extent:
                 raise ValueError(
-                    f"the array that was recorded as `{name}` has been resized or given other memory: record again"
+                    f"the array that was recorded as `{name}` has been resized, given other memory or made read-only: record again"
                 )
 
 

@@ -49,7 +49,7 @@ def check_layout(kernel: _native.Kernel, name: str, given: np.dtype[Any]) -> Non
     if given != expected:
         raise TypeError(
             f"`{name}` holds {kernel.type_named(name)}, which kernel.dtype({name!r}) lays out as {expected}, "
-            f"but was given {given}: convert it with astype"
+            f"but was given {given}: make an array of that type, and copy each field by its name"
         )
 
 

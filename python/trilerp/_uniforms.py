@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from . import _native
+from ._arrays import Array
 from ._call import AnyArray, as_array, on_host
 from ._float_mode import in_default_float_mode
 from ._structs import is_structured, numbers_in
@@ -17,7 +18,7 @@ def matrix(rows: AnyArray) -> AnyArray:
     >>> matrix(np.float32([[1, 2], [3, 4]])).ravel().tolist()
     [1.0, 3.0, 2.0, 4.0]
     """
-    array = as_array(rows)
+    array = rows.numpy() if isinstance(rows, Array) else as_array(rows)
     if len(array.shape) < 2:
         raise ValueError(f"`rows` has the shape {tuple(array.shape)}, and a matrix has two axes")
     return array.swapaxes(-1, -2)

@@ -14,6 +14,8 @@ from ._call import AnyArray, as_array, is_array, on_host
 Matrix: TypeAlias = NDArray[np.float64]
 
 _NIFTI_MILLIMETRES = {"meter": 1e3, "micron": 1e-3}
+# The part of a NIfTI's matrix that places a picture.
+_IN_PLANE = np.ix_([0, 1, 3], [0, 1, 3])
 
 
 class Volume(NamedTuple):
@@ -95,7 +97,10 @@ def grid_of(name: str, image: Any) -> tuple[tuple[int, ...], Matrix] | None:
     if library_class(image, "nibabel.spatialimages", "SpatialImage"):
         if image.affine is None:
             raise ValueError(f"`{name}` has no affine")
-        return (*image.shape, 1, 1)[:3], np.diag([_millimetres(image)] * 3 + [1]) @ image.affine
+        world = np.diag([_millimetres(image)] * 3 + [1]) @ image.affine
+        if len(image.shape) == 2 and not world[2, :2].any():
+            return image.shape, world[_IN_PLANE]
+        return (*image.shape, 1, 1)[:3], world
     if library_class(image, "SimpleITK", "Image"):
         axes = image.GetDimension()
         if axes > 3:
@@ -120,7 +125,8 @@ def _millimetres(image: Any) -> float:
     return _NIFTI_MILLIMETRES.get(units[0], 1.0)
 
 
-def placed(name: str, image: Any) -> Placed | None:
+def placed(name: str, image: Any, reference: Any = None) -> Placed | None:
+    """What it remakes lies in the world of `reference`, if there is one."""
     if (grid := grid_of(name, image)) is None:
         return None
     size, world = grid
@@ -133,9 +139,9 @@ def placed(name: str, image: Any) -> Placed | None:
         )
     # nibabel's x is the fastest in memory.
     array = np.asanyarray(image.dataobj).reshape((*size, *image.shape[3:])).T
-    return Placed(
-        array, [array.ndim - 1 - axis for axis in range(3)], world, lambda *new: _nibabel_image(image, *new)
-    )
+    axes = [array.ndim - 1 - axis for axis in range(len(size))]
+    named = reference if hasattr(reference, "set_qform") else image
+    return Placed(array, axes, world, lambda data, new: _nibabel_image(image, named, data.T, new))
 
 
 def _simple_itk_image(array: NDArray[Any], world: Matrix) -> Any:
@@ -149,17 +155,21 @@ def _simple_itk_image(array: NDArray[Any], world: Matrix) -> Any:
     return image
 
 
-def _nibabel_image(like: Any, array: NDArray[Any], world: Matrix) -> Any:
-    data, matrix = array.T, np.diag([1 / _millimetres(like)] * 3 + [1]) @ world
-    if len(like.shape) < 3 and data.shape[2] == 1:
+def _nibabel_image(like: Any, named: Any, data: NDArray[Any], world: Matrix) -> Any:
+    """`named` has the codes that say which world it is."""
+    matrix = np.diag([1 / _millimetres(like)] * (len(world) - 1) + [1]) @ world
+    if len(world) == 3:
+        in_plane, matrix = matrix, np.array(like.affine, np.float64)
+        matrix[_IN_PLANE] = in_plane
+    elif len(like.shape) < 3 and data.shape[2] == 1:
         data = data[:, :, 0]
     image = type(like)(data, matrix, like.header)
     image.set_data_dtype(data.dtype)
     if hasattr(image, "set_qform"):
-        image.set_sform(matrix, int(like.header["sform_code"]) or None)
+        image.set_sform(matrix, int(named.header["sform_code"]) or None)
         directions = matrix[:3, :3] / np.linalg.norm(matrix[:3, :3], axis=0)
         if np.allclose(directions.T @ directions, np.eye(3), atol=1e-4):
-            image.set_qform(matrix, int(like.header["qform_code"]), update_affine=False)
+            image.set_qform(matrix, int(named.header["qform_code"]), update_affine=False)
     return image
 
 

@@ -79,7 +79,7 @@ def warp(
     >>> even.array.tolist(), even.world[1].tolist()
     ([[0.0, 10.0, 30.0, 40.0]], [0.0, 1.0, -0.5])
     """
-    image = placed("input", input)
+    image = placed("input", input, like)
     transforms = _as_list(transforms)
     # nibabel and SimpleITK index their images with x first.
     is_x_first = bool(xy) or not (image is None or isinstance(input, tuple))
@@ -111,7 +111,10 @@ def warp(
 
 def _as_list(transforms: Any) -> list[Any]:
     is_one = type(transforms) not in (list, tuple) or isinstance(transforms, str | os.PathLike)
-    return [transforms] if is_one else list(transforms)
+    is_matrix = (
+        not is_one and bool(transforms) and type(transforms[0]) is list and np.ndim(transforms[0]) == 1
+    )
+    return [transforms] if is_one or is_matrix else list(transforms)
 
 
 def _axes_of(shape: Size, dims: int | None, channel_axis: int | None) -> tuple[list[int], int | None]:
@@ -236,6 +239,8 @@ class _Motion:
                 raise ValueError(f"`spacing` is above 0, not {self.spacing}")
             new_size, respacing = _motions.respaced(new_size, new_world, sides)
             new_world = new_world @ respacing
+            if self.like is None and not steps:
+                return _Route(new_size, new_world, _motions.snapped(respacing))
         steps = [Step(new_world), *steps, Step(inverse("the input's world matrix", world))]
         affine_part = functools.reduce(
             np.matmul, [step.matrix for step in steps[::-1] if step.vectors is None]

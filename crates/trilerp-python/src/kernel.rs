@@ -286,6 +286,15 @@ fn buffer(
             "`{name}` holds vec3, which WGSL pads to four numbers: give it an array [..., 4], or declare array<T, 3>"
         ));
     }
+    let columns = element.scalars / 3;
+    let has_padded_columns = element.scalar == Some(tensor.ty)
+        && element.scalars == 3 * columns
+        && element.stride == 4 * columns * tensor.ty.bytes();
+    if has_padded_columns && tensor.shape.ends_with(&[columns, 3]) {
+        return invalid(format!(
+            "`{name}` holds columns of three numbers, which WGSL pads to four: give it an array [..., {columns}, 4]"
+        ));
+    }
     if is_written && tensor.shape.iter().zip(&tensor.strides).any(|(&side, &stride)| side > 1 && stride == 0)
     {
         return invalid(format!("`{name}` is written, but it is broadcast, so its elements share memory"));

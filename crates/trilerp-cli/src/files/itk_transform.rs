@@ -168,8 +168,8 @@ impl Listed {
                 (product(versor(x, y, z), diagonal(&[scale; 3])), &all[3..6])
             }
             _ => bail!(
-                "its {kind} is not a whole affine, rigid or similarity transform: save any other kind as an image of \
-                 displacements, as with SimpleITK's TransformToDisplacementField"
+                "its {kind} is cut short, or of a kind that trilerp does not read: save it as an AffineTransform, or as \
+                 an image of displacements, as with SimpleITK's TransformToDisplacementField"
             ),
         })
     }

@@ -1,7 +1,7 @@
 //! ITK's MetaImage files, with their header attached or apart.
 
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{BufReader, Seek};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -57,9 +57,19 @@ pub fn read(mut file: BufReader<File>, path: &Path) -> Result<Stored> {
         is_scaled.then(|| "its function from elements to intensities is not applied, as in ITK".into()),
     );
 
+    if let Some(unit) = fields.get(&["DistanceUnits"]).filter(|&unit| !["mm", "?"].contains(&unit)) {
+        metadata.notes.push(format!("its lengths in `{unit}` are taken for millimetres, as in ITK"));
+    }
+
+    let detached = Some(fields.required(DATA_FILE)?).filter(|name| !name.eq_ignore_ascii_case("LOCAL"));
+    // It counts from the start of the file that has the numbers.
+    let skipped_bytes = match fields.numbers::<i64>(&["HeaderSize"], 1)?.map_or(0, |count| count[0]) {
+        size @ 1.. if detached.is_none() => (size - file.stream_position()? as i64).max(0),
+        size => size,
+    };
     let flag = |names| fields.get(names).map(|value| value.starts_with(['T', 't', '1']));
     let payload = Payload {
-        detached: Some(fields.required(DATA_FILE)?).filter(|name| !name.eq_ignore_ascii_case("LOCAL")),
+        detached,
         coding: match (flag(&["BinaryData"]), flag(&["CompressedData"])) {
             (Some(false), _) => Coding::Text,
             (_, Some(true)) => Coding::Zlib,
@@ -67,7 +77,7 @@ pub fn read(mut file: BufReader<File>, path: &Path) -> Result<Stored> {
         },
         is_big_endian: flag(&["BinaryDataByteOrderMSB", "ElementByteOrderMSB"]) == Some(true),
         skipped_lines: 0,
-        skipped_bytes: fields.numbers(&["HeaderSize"], 1)?.map_or(0, |count| count[0]),
+        skipped_bytes,
     };
     Ok(Stored::new(payload.read(layout, file, path)?, metadata))
 }

@@ -143,7 +143,7 @@ pub fn read_space(path: &Path) -> Result<Space> {
     reading(path, || {
         space
             .map(|space| *space)
-            .context("it has no world matrix, which NIfTI, NRRD and MetaImage files have")
+            .context("it has no world matrix, which NIfTI, NRRD and MetaImage files can state")
     })
 }
 

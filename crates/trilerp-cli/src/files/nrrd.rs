@@ -87,13 +87,21 @@ pub fn read(mut file: BufReader<File>, path: &Path) -> Result<Stored> {
         )?,
         None => {
             let sides = fields.numbers::<f64>(&["spacings"], sizes.len())?;
-            let side =
-                |sides: &[f64], axis: usize| sides[first..=last].get(axis).map_or(1.0, |side| side.abs());
+            if fields.get(&["axis mins"]).is_some() || sides.iter().flatten().any(|&side| side < 0.0) {
+                metadata.notes.push(
+                    "its `axis mins` and the signs of its `spacings` are left out: only `space directions` place it".into(),
+                );
+            }
+            let sides = sides.filter(|sides| !sides.iter().all(|side| side.is_nan()));
+            let side = |sides: &[f64], axis: usize| {
+                sides[first..=last].get(axis).filter(|side| !side.is_nan()).map_or(1.0, |side| side.abs())
+            };
             metadata.spacing = sides.and_then(|sides| {
                 Spacing::new([0, 1, 2].map(|axis| side(&sides, axis)), unit_of(&fields, "units", first))
             });
         }
     }
+    metadata.vectors_to_ras.take_if(|_| channels == 1);
     metadata
         .lost
         .extend(fields.values().any(|value| value.starts_with('=')).then_some("its keys and values"));
@@ -105,17 +113,27 @@ fn unit_of(fields: &Fields, name: &str, axis: usize) -> Option<f64> {
 }
 
 fn place(fields: &Fields, size: Size, directions: &[Vec<f64>], metadata: &mut Metadata) -> Result<()> {
-    // As in ITK, a space that is not the patient's is taken for LPS.
-    let to_ras = match fields.get(&["space"]).unwrap_or_default().to_lowercase().as_str() {
-        name if name.starts_with("ras") || name.starts_with("right-anterior-superior") => [1.0; 3],
-        name if name.starts_with("las") || name.starts_with("left-anterior-superior") => [-1.0, 1.0, 1.0],
-        _ => LPS,
+    let name = fields.get(&["space"]).unwrap_or_default().to_lowercase().replace(' ', "-");
+    let to_ras = match name.trim_end_matches("-time") {
+        "ras" | "rast" | "right-anterior-superior" => [1.0; 3],
+        "las" | "last" | "left-anterior-superior" => [-1.0, 1.0, 1.0],
+        "lps" | "lpst" | "left-posterior-superior" => LPS,
+        // As in ITK, a space that is not the patient's is taken for LPS.
+        "" | "scanner-xyz" | "3d-right-handed" | "3d-left-handed" | "right-up" | "right-down" => LPS,
+        _ => bail!("its `space` is `{name}`, which NRRD does not have"),
     };
     let origin = fields
         .get(&["space origin"])
         .map(numbers_in::<f64>)
         .unwrap_or(Some(Vec::new()))
         .context("its `space origin` is not numbers")?;
+    let length = directions[0].len();
+    ensure!(
+        length <= 4
+            && directions.iter().all(|each| each.len() == length)
+            && [0, length].contains(&origin.len()),
+        "its `space directions` and `space origin` are not vectors of one length, of up to 4: a decimal mark is a point"
+    );
     let unit = unit_of(fields, "space units", 0);
     let is_unknown = unit.is_none()
         && fields.get(&["space units"]).is_some_and(|units| units.contains(char::is_alphabetic));
@@ -124,10 +142,12 @@ fn place(fields: &Fields, size: Size, directions: &[Vec<f64>], metadata: &mut Me
     );
     metadata.set_space(Space::of_axes(size, directions, &origin, to_ras, unit.unwrap_or(1e-3))?);
     let frame = fields.get(&["measurement frame"]).and_then(numbers_in::<f64>);
+    // With no frame, ITK takes vectors for LPS, whatever the space.
+    let is_ambiguous = frame.is_none() && to_ras != LPS;
     let is_plain = frame.is_none_or(|frame| {
         frame.iter().enumerate().all(|(at, &entry)| entry == f64::from(at % (size.len() + 1) == 0))
     });
-    metadata.vectors_to_ras = is_plain.then_some(to_ras);
+    metadata.vectors_to_ras = (is_plain && !is_ambiguous).then_some(to_ras);
     metadata.lost.extend((!is_plain).then_some("its measurement frame"));
     Ok(())
 }

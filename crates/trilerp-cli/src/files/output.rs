@@ -140,6 +140,11 @@ impl Output {
         {
             metadata.lost.push("its colour profile, which .png, .jpg and .tif keep");
         }
+        if matches!(self.encoding, Encoding::Nrrd { .. } | Encoding::MetaImage { .. })
+            && metadata.vectors_to_ras.is_some_and(|signs| signs != super::LPS)
+        {
+            metadata.lost.push("the frame of its vectors, which are not converted to the LPS that it states");
+        }
         if matches!(self.encoding, Encoding::Nifti { .. }) && metadata.space().is_some_and(Space::shears) {
             metadata
                 .lost

@@ -22,6 +22,10 @@ impl Fields {
         let (mut fields, mut header) = (Vec::new(), file.take(MAX_HEADER_BYTES));
         for line in header.by_ref().split(b'\n') {
             let line = String::from_utf8_lossy(&line?).trim_start_matches('\u{feff}').trim().to_owned();
+            ensure!(
+                !line.contains('\r'),
+                "its header's lines end in carriage returns alone, not in line feeds"
+            );
             let field = line.split_once(separator).filter(|_| !line.starts_with('#'));
             fields.extend(
                 field.map(|(name, value)| (name.to_lowercase().replace(' ', ""), value.trim().to_owned())),

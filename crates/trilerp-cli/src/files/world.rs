@@ -198,9 +198,10 @@ impl Space {
         let ratio = other.metres().zip(self.metres()).map_or(1.0, |(theirs, ours)| theirs / ours);
         let to_index = self.to_world().inverse().context("its world matrix")?;
         let map = other.to_world().then(&Affine::scaling(&[ratio; 3], &[0.0; 3])?).then(&to_index);
-        // The matrices are stored in f32, so grids that were meant to share their voxels miss by its rounding.
+        // The matrices are stored in f32, so grids that were meant to share their voxels or edges miss by its rounding.
         let snapped = |number: f64, most: f64| {
-            if (number - number.round()).abs() < most { number.round() } else { number }
+            let quarters = (4.0 * number).round() / 4.0;
+            if (number - quarters).abs() < most { quarters } else { number }
         };
         let rows = map.rows().map(|[x, y, z, offset]| {
             [snapped(x, 1e-6), snapped(y, 1e-6), snapped(z, 1e-6), snapped(offset, 1e-4)]

@@ -54,7 +54,7 @@ pub fn route<'a>(
     let own = metadata
         .space()
         .cloned()
-        .context("it has no world matrix, which NIfTI, NRRD and MetaImage files have")?;
+        .context("it has no world matrix, which NIfTI, NRRD and MetaImage files can state")?;
     let notes =
         [("it", &own), ("the reference", &grid)].into_iter().filter(|(_, space)| space.has_two_worlds());
     metadata.notes.extend(notes.map(|(name, _)| {
@@ -62,6 +62,12 @@ pub fn route<'a>(
             "{name} has a qform and an sform that differ, and the sform is used, where ITK may use the qform"
         )
     }));
+    if own.is_placed() != grid.is_placed() {
+        let name = if own.is_placed() { "the reference" } else { "it" };
+        metadata.notes.push(format!(
+            "{name} has neither a qform nor an sform, so its centre is taken for the origin, as in nibabel and not in ITK"
+        ));
+    }
     let (route, affine_part) = match transforms {
         [] => {
             let map = own.map_from(&grid)?;

@@ -69,7 +69,7 @@ impl Parsed {
         }
         dialect::respell(&mut sources.text);
         let module = match foreign::is_foreign(&sources.text) {
-            true => foreign::parse(&sources.text),
+            true => foreign::parse(&sources),
             false => {
                 syntax::parse(&sources.text).and_then(|tree| resolve::resolve(&tree, &sources.shown_names))
             }

@@ -11,6 +11,7 @@ use crate::{Access, BindingKind, Error, ErrorKind, Fault, Result};
 
 const NOT_WEBGPU: ErrorKind = ErrorKind::Found(Fault::NotWebGpu);
 const MAX_BIND_GROUPS: u32 = 4;
+const MAX_BINDINGS_IN_GROUP: u32 = 1000;
 const MAX_UNIFORM_BYTES: u64 = 64 << 10;
 
 /// What only trilerp and wgpu know.
@@ -125,6 +126,9 @@ impl Entry {
                 }
                 (Some(binding), _) if binding.group >= MAX_BIND_GROUPS => {
                     "is past WebGPU's default limit of 4 groups"
+                }
+                (Some(binding), _) if binding.binding >= MAX_BINDINGS_IN_GROUP => {
+                    "is past WebGPU's default limit of 1,000 bindings in a group"
                 }
                 (_, AddressSpace::Uniform) if bytes > MAX_UNIFORM_BYTES => {
                     "is past WebGPU's default limit of 64 KiB"

@@ -165,6 +165,7 @@ fn a_kernel_is_held_to_webgpus_rules_on_request() {
         ("", 8, "out[i] = u32(f64(i));", "no `f64`"),
         ("var<storage> unused: u32;", 8, "", "`unused` needs `@group`"),
         ("@group(0) @binding(1) var<uniform> unused: array<f32, 4>;", 8, "", "stride"),
+        ("@group(0) @binding(1000) var<uniform> far: u32;", 8, "out[i] = far;", "1,000 bindings"),
         ("var<workgroup> big: array<u32, 4097>;", 8, "big[i] = 1;", "16 KiB"),
     ];
     for (declarations, size, body, words) in refused {

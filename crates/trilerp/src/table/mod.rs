@@ -114,6 +114,11 @@ impl Table {
     }
 
     fn replace(&self, index: Option<usize>, content: Option<(&Texture, Sampler)>) -> Result<usize> {
+        if self.device().is_recording() {
+            return Err(Error::invalid(
+                "a change to a table cannot be recorded: make it before the recording, or between replays",
+            ));
+        }
         if let Some((texture, _)) = content {
             self.device().check_owns(texture.device()).map_err(|error| error.about("the texture"))?;
         }

@@ -17,7 +17,7 @@ pub(super) fn parse(text: &str, page: &Page, pages: usize, notes: &mut Vec<Strin
     }
     let stack = serde_json::from_str(text).ok().and_then(|description: Value| {
         // Pages that were added one by one each have a shape of their own.
-        let stack = of_shape(&description, page).map(|stack| {
+        let stack = of_shape(&description, page, notes).map(|stack| {
             if stack.pages() == 1 && pages > 1 { Hyperstack::of_slices(pages) } else { stack }
         })?;
         (stack.pages() == pages || description["truncated"] == true)
@@ -27,7 +27,7 @@ pub(super) fn parse(text: &str, page: &Page, pages: usize, notes: &mut Vec<Strin
     stack
 }
 
-fn of_shape(description: &Value, page: &Page) -> Option<Hyperstack> {
+fn of_shape(description: &Value, page: &Page, notes: &mut Vec<String>) -> Option<Hyperstack> {
     let shape: Vec<usize> = serde_json::from_value(description.get("shape")?.clone()).ok()?;
     let least_axes = 2 + usize::from(page.samples > 1) + usize::from(page.size[2] > 1);
     let is_page = |&start: &usize| {
@@ -35,6 +35,13 @@ fn of_shape(description: &Value, page: &Page) -> Option<Hyperstack> {
     };
     let starts = 0..=shape.len().saturating_sub(least_axes);
     let leading = &shape[..starts.rev().take(8).find(is_page).filter(|_| !shape.contains(&0))?];
+    if let Some(axes) = description["axes"].as_str().filter(|axes| axes.contains(['X', 'Y']))
+        && let Some(own) = axes.get(leading.len()..).filter(|own| own.len() > 1 && !own.contains("YX"))
+    {
+        notes.push(format!(
+            "its axes are {axes}, but each page holds {own}, which are read as y and x: save it with YX last"
+        ));
+    }
     let Some((&slices, series)) = leading.split_last() else { return Some(Hyperstack::of_slices(1)) };
     let letters = description["axes"].as_str().and_then(|axes| axes.get(..leading.len()));
     let is_known =
