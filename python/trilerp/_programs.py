@@ -49,6 +49,15 @@ def _release(device: Device) -> None:
         device._release_later()
 
 
+def _kernel_that_takes(recording: Recording, name: str, value: Any) -> _native.Kernel | None:
+    """Kernels may have different structs under one name."""
+    if not is_structured(value):
+        return None
+    kernels = [kernel for kernel in recording.kernels if kernel.type_named(name)]
+    suitable = [kernel for kernel in kernels if dtype_named(kernel, name, 0).base == value.dtype]
+    return next(iter(suitable or kernels), None)
+
+
 class Program:
     """What `record` gives. It keeps its arrays alive, and reads and writes them in place at each replay."""
 
@@ -92,17 +101,9 @@ class Program:
 
     def _set(self, index: int | None, values: dict[str, Any]) -> "Program":
         for name, value in values.items():
-            for path, numbers in flatten(self._kernel_that_takes(name, value), name, value):
+            for path, numbers in flatten(_kernel_that_takes(self._recording, name, value), name, value):
                 self._native.set(index, path, numbers)
         return self
-
-    def _kernel_that_takes(self, name: str, value: Any) -> "_native.Kernel | None":
-        """Kernels may have different structs under one name."""
-        if not is_structured(value):
-            return None
-        kernels = [kernel for kernel in self._recording.kernels if kernel.type_named(name)]
-        suitable = [kernel for kernel in kernels if dtype_named(kernel, name, 0).base == value.dtype]
-        return next(iter(suitable or kernels), None)
 
     def run(self, times: int = 1) -> None:
         """Replays the passes, so many times. On the CPU they have ended on return, and on CUDA they are a graph."""
