@@ -20,6 +20,7 @@ KINDS: dict[str, tuple[str, int, dict[str, Any]]] = {
     "u8 labels": ("u1", sitk.sitkNearestNeighbor, {"labels": True}),
     "u8 smooth labels": ("u1", sitk.sitkLabelLinear, {"labels": "smooth"}),
 }
+FIXED_TURN = 0.05
 
 
 def oblique(array: Any, turn: float) -> sitk.Image:
@@ -48,20 +49,19 @@ class Voxels:
         return sitk.GetArrayFromImage(self._image)
 
 
-def rows(random: Random | None) -> Iterator[Row]:
+def rows(field_turn: float, random: Random | None) -> Iterator[Row]:
     shapes = (
         [(64, 64, 64), (160, 192, 176)] if random is None else [tuple(random.integers(40, 200, 3).tolist())]
     )
     affine = sitk.AffineTransform((1.05, 0.04, 0, -0.03, 0.97, 0.06, 0.02, -0.05, 1.02), (3, -2, 4))
     for shape in shapes:
-        fixed = oblique(np.zeros(shape, "u1"), 0.05)
-        field = oblique(
-            np.stack([4 * waves(shape), -3 * waves(shape)[::-1], 2 * waves(shape)[:, ::-1]], -1), 0.05
-        )
-        both = sitk.CompositeTransform([affine, sitk.DisplacementFieldTransform(field)])
+        fixed = oblique(np.zeros(shape, "u1"), FIXED_TURN)
+        vectors = np.stack([4 * waves(shape), -3 * waves(shape)[::-1], 2 * waves(shape)[:, ::-1]], -1)
+        field = sitk.DisplacementFieldTransform(oblique(vectors, field_turn))
+        both = sitk.CompositeTransform([affine, field])
         for name, (dtype, theirs, options) in KINDS.items():
             moving = oblique(((waves(shape) + 1) * (5 if "labels" in name else 100)).astype(dtype), 0.2)
-            ours = partial(trilerp.warp, moving, like=fixed, transforms=both, **options)
+            ours = partial(trilerp.warp, moving, like=fixed, transforms=[field, affine], **options)
             peer = partial(sitk.Resample, moving, fixed, both, theirs)
             # ITK truncates to an integer, where trilerp rounds.
             tolerance = 1 if dtype == "i2" else 1e-3
@@ -76,6 +76,6 @@ def rows(random: Random | None) -> Iterator[Row]:
 def run(name_filter: str, seed: int | None) -> bool:
     threads = int(os.environ.get("TRILERP_THREADS") or os.cpu_count() or 1)
     sitk.ProcessObject.SetGlobalDefaultNumberOfThreads(threads)
-    return calls.run(
-        [Group("A registration applied", "SimpleITK", rows, least=5, mean=5)], name_filter, seed, lambda: None
-    )
+    fields = {"A field on the output's grid": FIXED_TURN, "A field on another grid": -0.1}
+    groups = [Group(name, "SimpleITK", partial(rows, turn), least=5, mean=5) for name, turn in fields.items()]
+    return calls.run(groups, name_filter, seed, lambda: None)

@@ -305,3 +305,15 @@ def test_a_nifti_with_no_place_gets_a_note_beside_one_that_has_one(command):
     nibabel.save(nibabel.Nifti1Image(np.ones((4, 4, 4), "u1"), None), "in.nii")
     sitk.WriteImage(reference(), "like.mha")
     assert "neither a qform nor an sform" in command("warp", "in.nii", "-o", "out.nii", "--like", "like.mha")
+
+
+@pytest.mark.parametrize("axes", [2, 3])
+@pytest.mark.parametrize("shape", [(13, 12, 15), (9, 14, 11)])
+def test_a_field_on_the_outputs_own_grid_may_end_before_it(axes, shape):
+    vectors = np.random.default_rng(4).normal(0, 1.5, (*shape[-axes:], axes))
+    image = placed(vectors, (1.3, 1.4, 1.7), (-7, -9, -11), (-0.1, 0.15, 0.05), is_vector=True)
+    both = sitk.CompositeTransform([affine(axes), sitk.DisplacementFieldTransform(image)])
+    assert_alike(
+        trilerp.warp(scan(axes), like=reference(axes), transforms=both),
+        sitk.Resample(scan(axes), reference(axes), both),
+    )

@@ -39,6 +39,12 @@ fn tilt() -> trilerp::Result<Affine> {
 }
 
 fn a_chain_resamples_once(context: &Context) -> Checked {
+    let back = Affine::scaling(&[1.0, 0.9, 1.0], &[-1.2, -0.8, -1.1])?;
+    // With the tilt, the first field lies on the destination's own grid.
+    [back, tilt()?].into_iter().try_for_each(|first| check_chain(context, first, back))
+}
+
+fn check_chain(context: &Context, first: Affine, back: Affine) -> Checked {
     let (device, tilt) = (&context.device, tilt()?);
     let (values, vectors) = (noise(COUNT, 1.0), noise(3 * COUNT, 1.5));
     let blend = |point, value: &dyn Fn(usize) -> f32| {
@@ -49,9 +55,8 @@ fn a_chain_resamples_once(context: &Context) -> Checked {
         [0, 1, 2].map(|axis| point[axis] + blend(index, &|at| vectors[3 * at + axis]))
     };
     let field = Array::new(&device.buffer(&vectors)?, DataType::F32, &[&[3], &SIZE[..]].concat())?;
-    let back = Affine::scaling(&[1.0, 0.9, 1.0], &[-1.2, -0.8, -1.1])?;
     let warp = Warp::new(
-        Chain::new(back).displace(field.clone(), &tilt)?.then(&back).displace(field, &tilt)?.then(&tilt),
+        Chain::new(first).displace(field.clone(), &tilt)?.then(&back).displace(field, &tilt)?.then(&tilt),
     );
     let (source, result) =
         (Array::new(&device.buffer(&values)?, DataType::F32, &SIZE)?, device.zeros::<f32>(COUNT)?);
@@ -59,7 +64,7 @@ fn a_chain_resamples_once(context: &Context) -> Checked {
     warp.run(&source, &destination)?;
     let whole = result.read()?;
     for (number, &found) in whole.iter().enumerate() {
-        let point = tilt.apply(displaced(back.apply(displaced(back.apply(index_of(number))))));
+        let point = tilt.apply(displaced(back.apply(displaced(first.apply(index_of(number))))));
         let expected = blend(point, &|at| values[at]);
         ensure!((f64::from(found) - expected).abs() < 1e-6, "element {number} is {found}, not {expected}");
     }

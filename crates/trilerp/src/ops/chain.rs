@@ -3,6 +3,8 @@
 use std::array;
 use std::ops::Range;
 
+use trilerp_compiler::SampleFlags;
+
 use super::array::product;
 use super::elementwise::Operand;
 use super::job::Job;
@@ -14,6 +16,8 @@ use crate::{Buffer, Error, Path, Result, Sampler, built_in};
 /// The points that are found at a time. A CPU then reads them from its cache.
 const CPU_SLAB: usize = 1 << 19;
 const GPU_SLAB: usize = 1 << 24;
+/// Grids whose indices agree to within this are one grid.
+const GRID_TOLERANCE: f64 = 1e-7;
 
 /// A [`Map`] of several steps, through which each index of the destination passes in turn, in `f64`.
 /// The source is resampled once.
@@ -104,6 +108,18 @@ impl Chain {
         }
     }
 
+    /// Whether the first field lies on the destination's own grid, as a registration's does on its fixed image's.
+    fn shares_grid(&self) -> bool {
+        let Field { vectors, to_index, .. } = &self.fields[0];
+        let (axes, rows) = (self.axes(), self.first.then(to_index).rows());
+        rows[..axes].iter().enumerate().all(|(axis, row)| {
+            let drift = |column: usize| {
+                (row[column] - f64::from(column == axis)).abs() * vectors.side(1 + column) as f64
+            };
+            (0..axes).map(drift).sum::<f64>() + row[3].abs() < GRID_TOLERANCE
+        })
+    }
+
     fn points(&self, slab: &[Range<usize>]) -> Result<Array> {
         let (axes, device) = (self.axes(), self.fields[0].vectors.device());
         let size: [usize; 3] = array::from_fn(|axis| slab.get(axis).map_or(1, Range::len));
@@ -112,14 +128,20 @@ impl Chain {
         let points = Buffer::<f64>::new(Bytes::scratch(device, 8 * u64::from(count))?)?;
         let kernel = built_in::CHAIN.kernel("main")?;
         for (number, Field { vectors, to_index, after }) in self.fields.iter().enumerate() {
+            let shares_grid = number == 0 && self.shares_grid();
+            let mut flags = SampleFlags::empty();
+            let is_covered = slab.iter().enumerate().all(|(axis, range)| range.end <= vectors.side(1 + axis));
+            flags.set(SampleFlags::STAYS_INSIDE, shares_grid && is_covered);
             device
                 .launch(&kernel, size)
                 .in_wide_blocks()
                 .set("AXES", axes)
                 .set("IS_FIRST", number == 0)
+                .set("SHARES_GRID", shares_grid)
                 .bind("vectors", &Operand::new(vectors, &[1, 2, 3][..axes], Some(0))?.only_item()?)
                 .force_path("vectors", Path::Software)
-                .bind("its_sampler", Sampler::linear())
+                .sample_flags("vectors", flags)
+                .bind("its_sampler", if shares_grid { Sampler::nearest() } else { Sampler::linear() })
                 .bind("points", &points)
                 .set(
                     "origin",
