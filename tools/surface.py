@@ -57,16 +57,20 @@ def signature(function: object) -> str:
 
 
 def python() -> Iterator[str]:
-    for path in ["trilerp", "trilerp.dask", "trilerp.ndimage", "trilerp.primitives", "trilerp.torch"]:
+    for path in [
+        "trilerp",
+        *(f"trilerp.{name}" for name in ("dask", "jax", "ndimage", "primitives", "torch")),
+    ]:
         module = importlib.import_module(path)
         for name in module.__all__:
             item = getattr(module, name)
-            is_called = callable(item) and name not in ("KernelFault", "Launch")
+            is_called = callable(item) and name not in ("Derivative", "KernelFault", "Launch", "Program")
             yield f"python {path}.{name}{signature(item) if is_called else ''}"
             if inspect.isclass(item):
                 bases = (base.__name__ for base in item.__mro__[1:-1] if base.__module__ == "builtins")
                 yield from (f"python {path}.{name} is a {base}" for base in bases)
-            members = {*vars(item), *inspect.get_annotations(item)} if inspect.isclass(item) else set()
+            classes = [base for base in getattr(item, "__mro__", ()) if base.__module__ != "builtins"]
+            members = {member for base in classes for member in (*vars(base), *inspect.get_annotations(base))}
             for member in (
                 member for member in members if not member.startswith("_") or member == "__call__"
             ):

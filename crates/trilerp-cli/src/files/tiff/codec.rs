@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 use fax::BitReader;
-use fax::decoder::{decode_g4, pels};
+use fax::decoder::decode_g4;
 use fax::maps::{black, white};
 use libjpeg_turbo_rs::PixelFormat;
 use weezl::{BitOrder, LzwStatus};
@@ -93,8 +93,10 @@ impl Codec {
         let mut lines = place.chunks_mut(rows.bytes_each);
         let mut draw = |changes: &[u16]| {
             let Some(line) = lines.next() else { return };
-            let blacks = pels(changes, width).enumerate().filter(|&(_, colour)| colour == fax::Color::Black);
-            blacks.for_each(|(x, _)| line[x / 8] |= 0x80 >> (x % 8));
+            // A row starts white.
+            let blacks =
+                changes.chunks(2).flat_map(|run| run[0]..run.get(1).map_or(width, |&end| end.min(width)));
+            blacks.for_each(|x| line[usize::from(x / 8)] |= 0x80 >> (x % 8));
         };
         if self == Self::Group4 {
             return decode_g4(data.iter().copied(), width, u16::try_from(height).ok(), draw);

@@ -20,6 +20,13 @@ pub(super) fn set(number: &mut [u8], value: u64) {
 
 /// Spreads samples of so many bits, of which the highest comes first, to numbers of a wider type.
 pub(super) fn unpack(row: &[u8], bits: usize, ty: DataType, numbers: &mut [u8]) {
+    // A scanned page has many such samples.
+    if (bits, ty) == (1, DataType::U8) {
+        for (eight, byte) in numbers.chunks_mut(8).zip(row) {
+            eight.iter_mut().enumerate().for_each(|(place, number)| *number = byte >> (7 - place) & 1);
+        }
+        return;
+    }
     for (index, number) in numbers.chunks_exact_mut(ty.bytes()).enumerate() {
         let (start, end) = (index * bits, (index + 1) * bits);
         let joined = row[start / 8..end.div_ceil(8)]
