@@ -15,7 +15,8 @@ const COMMITTED: [(&str, &str); 3] = [
     (
         "barrier",
         "language/calls/masked language/workgroup/branch-order language/workgroup/after-returns \
-         language/workgroup/uneven-loop language/workgroup/shared-samples random-programs/barriers",
+         language/workgroup/uneven-loop language/workgroup/shared-samples random-programs/barriers \
+         random-programs/calls",
     ),
 ];
 

@@ -165,7 +165,6 @@ fn a_kernel_is_held_to_webgpus_rules_on_request() {
         ("", 8, "out[i] = u32(f64(i));", "no `f64`"),
         ("var<storage> unused: u32;", 8, "", "`unused` needs `@group`"),
         ("@group(0) @binding(1) var<uniform> unused: array<f32, 4>;", 8, "", "stride"),
-        ("@group(0) @binding(1000) var<uniform> far: u32;", 8, "out[i] = far;", "1,000 bindings"),
         ("var<workgroup> big: array<u32, 4097>;", 8, "big[i] = 1;", "16 KiB"),
     ];
     for (declarations, size, body, words) in refused {
@@ -175,6 +174,17 @@ fn a_kernel_is_held_to_webgpus_rules_on_request() {
             "{error}"
         );
     }
+}
+
+#[test]
+fn a_browser_limits_a_bindings_number() -> Result<()> {
+    let kernel = Kernel::from_wgsl(
+        "@group(0) @binding(1000) var<storage, read_write> out: u32; @compute @workgroup_size(1) fn main() { out = 1; }",
+    )?;
+    let device = Device::open("checked:find=webgpu")?;
+    let error = device.launch(&kernel, 1).bind("out", &device.zeros::<u32>(1)?).run().map(drop).unwrap_err();
+    assert!(error.to_string().contains("1,000 bindings"), "{error}");
+    Ok(())
 }
 
 #[test]
