@@ -16,6 +16,11 @@ import cpu
 import nvidia
 
 
+def has_nvidia_gpu(program: str) -> bool:
+    devices = json.loads(subprocess.check_output([program, "devices", "--json"]))
+    return any(device["name"].startswith("cuda") and not device["problem"] for device in devices)
+
+
 def main() -> int:
     def on_device(module: str, default: str) -> bool:
         return bool(importlib.import_module(module).run(args.device or default, args.filter))
@@ -62,23 +67,29 @@ def main() -> int:
     args = parser.parse_args()
     program = os.path.abspath(shutil.which(args.trilerp) or sys.exit(f"there is no command `{args.trilerp}`"))
 
-    devices = json.loads(subprocess.check_output([program, "devices", "--json"]))
-    has_gpu = any(device["name"].startswith("cuda") and not device["problem"] for device in devices)
-    print("Times are in ms, but a first call's in CPU seconds. A ratio is the peer's time over trilerp's.")
-    is_well = True
-    for name in args.part or parts:
-        print(f"\n{name}", flush=True)
-        if name.startswith("gpu") and not has_gpu:
-            print("skipped: there is no NVIDIA GPU")
-            continue
-        try:
-            is_well &= parts[name]()
-        except ImportError as error:
-            print(f"skipped: {error}")
-        except subprocess.CalledProcessError as error:
-            print(f"FAILED: {error}")
-            is_well = False
-    return int(not is_well)
+    names = args.part or list(parts)
+    if len(names) > 1:
+        # A part may set the device and the libraries' threads for its whole process, so each gets its own.
+        flags = [
+            f"--{key}={value}" for key, value in vars(args).items() if key != "part" and value is not None
+        ]
+        statuses = [subprocess.call([sys.executable, __file__, f"--part={name}", *flags]) for name in names]
+        return int(any(statuses))
+
+    [name] = names
+    unit = "CPU seconds" if name == "first-call" else "ms"
+    print(f"\n{name}: times are in {unit}, and a ratio is the peer's time over trilerp's", flush=True)
+    if name.startswith("gpu") and not has_nvidia_gpu(program):
+        print("skipped: there is no NVIDIA GPU")
+        return 0
+    try:
+        return int(not parts[name]())
+    except ImportError as error:
+        print(f"skipped: {error}")
+        return 0
+    except subprocess.CalledProcessError as error:
+        print(f"FAILED: {error}")
+        return 1
 
 
 if __name__ == "__main__":
