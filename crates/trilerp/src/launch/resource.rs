@@ -107,7 +107,7 @@ pub(super) fn buffer_mismatch(ty: &Type, bytes: &Bytes, scalar: Option<Scalar>) 
     if let (Some(expected), Some(given)) = (ty.scalar, scalar)
         && expected != given
     {
-        Some(format!("holds {expected}, but was given a buffer of {given}; `cast` keeps the bits"))
+        Some(format!("holds {expected}, but was given a buffer of {given}; in Rust, `cast` keeps the bits"))
     } else if bytes.len < least {
         Some(format!("needs at least {least} bytes, but the buffer has {}", bytes.len))
     } else if !bytes.address.is_multiple_of(alignment) {
