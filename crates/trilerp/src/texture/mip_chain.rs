@@ -25,20 +25,19 @@ pub(crate) struct MipChain {
 }
 
 impl Placement {
-    /// `None` if it cannot have one.
-    fn mip_chain_levels(&self) -> Option<Vec<Site>> {
-        let unit = self.device().driver().target().texture_unit.as_ref()?;
-        let suits = self.allocation.counts_writes()
-            && self.axes > 1
-            && !self.levels().is_empty()
-            && plan::can_hold_mip_chain(unit, self.format, self.size);
-        suits.then(|| (0..self.levels().len()).map(|level| self.site_in(level, [0; 3])).collect())?
+    fn level_sites(&self) -> impl Iterator<Item = Option<Site>> {
+        (0..self.levels().len()).map(|level| self.site_in(level, [0; 3]))
     }
 
     /// The most probes that the unit takes from its mip chain, or 0 if it can have none.
     pub fn mip_chain_probes(&self) -> u8 {
-        let unit = self.device().driver().target().texture_unit.as_ref();
-        unit.filter(|_| self.mip_chain_levels().is_some()).map_or(0, |unit| unit.max_anisotropy)
+        let Some(unit) = &self.device().driver().target().texture_unit else { return 0 };
+        let suits = self.allocation.counts_writes()
+            && self.axes > 1
+            && !self.levels().is_empty()
+            && plan::can_hold_mip_chain(unit, self.format, self.size)
+            && self.level_sites().all(|site| site.is_some());
+        if suits { unit.max_anisotropy } else { 0 }
     }
 
     /// Its mip chain, which the first call makes. A third axis counts layers.
@@ -47,7 +46,10 @@ impl Placement {
         if let Some(chain) = &*known {
             return Ok(chain.clone());
         }
-        let levels = self.mip_chain_levels().ok_or_else(|| Error::internal("a texture has no mip chain"))?;
+        let levels: Option<Vec<Site>> = self.level_sites().collect();
+        let levels = levels
+            .filter(|_| self.mip_chain_probes() > 0)
+            .ok_or_else(|| Error::internal("a texture has no mip chain"))?;
         let shape = MipChainShape {
             format: self.format.red_first(),
             size: self.size,
