@@ -248,17 +248,19 @@ impl Builder {
     }
 
     fn append(&mut self, op: Op, operands: &[Value], types: &[Scalar]) -> Values {
-        let key = (op, Values::from_slice(operands));
+        // Every pass comes through here, and `clone` would go value by value.
+        let copy = Values::from_slice;
         let shared = self.fold && op.effect(&self.function) == Effect::None;
-        if shared && let Some(results) = self.visible.get(&key) {
-            return results.clone();
+        if shared && let Some(results) = self.visible.get(&(op, copy(operands))) {
+            return copy(results);
         }
         let results: Values = types.iter().map(|&ty| self.variable(ty)).collect();
         if shared {
-            self.numbered.push(key.clone());
-            self.visible.insert(key.clone(), results.clone());
+            self.numbered.push((op, copy(operands)));
+            self.visible.insert((op, copy(operands)), copy(&results));
         }
-        let instruction = Instruction { op, operands: key.1, results: results.clone(), span: self.span };
+        let instruction =
+            Instruction { op, operands: copy(operands), results: copy(&results), span: self.span };
         self.statements.push(Statement::Instruction(instruction));
         self.emitted += 1;
         results

@@ -1,7 +1,8 @@
 //! Copies a function into a builder. A pass overrides the parts that it changes.
 
 use crate::ir::{
-    Builder, Construct, Control, Function, Instruction, Jump, Label, Region, Scalar, Statement, Value, Values,
+    Builder, Construct, Control, Function, Instruction, Jump, Label, Op, Region, Scalar, Statement, Value,
+    Values,
 };
 use crate::{Error, Result};
 
@@ -62,6 +63,9 @@ impl<'a> Renaming<'a> {
 
     /// Emits an instruction's operation on new operands, and binds its results.
     pub fn emit(&mut self, b: &mut Builder, instruction: &Instruction, operands: &[Value]) {
+        if let Op::Pure(op) = instruction.op {
+            return self.bind(&instruction.results, &[b.pure(op, operands)]);
+        }
         let types: smallvec::SmallVec<[Scalar; 4]> =
             instruction.results.iter().map(|&value| self.source.ty(value)).collect();
         let results = b.emit(instruction.op, operands, &types);
